@@ -1,0 +1,90 @@
+"""What every model and processor here does alike when it is loaded and saved."""
+
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import torch
+from torch import nn
+from transformers import PreTrainedConfig, PreTrainedModel
+
+from ..errors import ModelUnavailableError
+
+FORMAT_VERSION = 1
+
+
+def load_strictly(load: Any, name: Any, *args: Any, **kwargs: Any) -> Any:
+    """Call a `from_pretrained`, but refuse pickles and missing weights, and default to float32."""
+    wants_info = kwargs.pop("output_loading_info", False)
+    if kwargs.get("dtype") is None:
+        kwargs["dtype"] = torch.float32
+    model, info = load(name, *args, **kwargs | {"use_safetensors": True, "output_loading_info": True})
+    if info["missing_keys"]:
+        raise ModelUnavailableError(f"{name} lacks these weights: {', '.join(sorted(info['missing_keys']))}.")
+    return (model, info) if wants_info else model
+
+
+def check_format(version: int) -> None:
+    if version > FORMAT_VERSION:
+        raise ModelUnavailableError(f"This model has format {version}. Upgrade hubmodels to load it.")
+
+
+class VersionedConfig(PreTrainedConfig):
+    format_version: int = FORMAT_VERSION
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        check_format(self.format_version)
+        super().__post_init__(**kwargs)
+
+
+class StrictModel(PreTrainedModel):
+    """transformers would fill a missing weight with random numbers, and the marks with noise."""
+
+    @classmethod
+    def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Self:
+        return load_strictly(super().from_pretrained, pretrained_model_name_or_path, *args, **kwargs)
+
+
+class Standardiser(nn.Module):
+    """Centres and scales inputs by their statistics in the training data."""
+
+    mean: torch.Tensor
+    deviation: torch.Tensor
+    # Keeps an input unlike any in training from dominating the prediction.
+    _LIMIT = 5.0
+
+    def __init__(self, *shape: int) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.zeros(shape))
+        self.register_buffer("deviation", torch.ones(shape))
+
+    def fit(self, inputs: torch.Tensor) -> None:
+        deviation = inputs.std(0)
+        self.mean.copy_(inputs.mean(0))
+        self.deviation.copy_(deviation.where(deviation > 1e-4, 1.0))
+
+    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        return ((inputs - self.mean) / self.deviation).clamp(-self._LIMIT, self._LIMIT)
+
+
+class Processor:
+    """Turns raw text into a model's tensors. Its settings are the model's own config."""
+
+    config_class: ClassVar[type[PreTrainedConfig]]
+
+    def __init__(self, config: Any) -> None:
+        self.config = config
+
+    @classmethod
+    def from_pretrained(cls, pretrained_model_name_or_path: str | Path, **kwargs: Any) -> Self:
+        config = cls.config_class.from_pretrained(pretrained_model_name_or_path, **hub_options(kwargs))
+        config.name_or_path = pretrained_model_name_or_path
+        return cls(config)
+
+    def save_pretrained(self, save_directory: str | Path) -> None:
+        self.config.save_pretrained(save_directory)
+
+
+def hub_options(kwargs: dict[str, Any]) -> dict[str, Any]:
+    """The arguments of `from_pretrained` that say where files come from."""
+    names = ("cache_dir", "force_download", "local_files_only", "revision", "subfolder", "token")
+    return {name: kwargs[name] for name in names if kwargs.get(name) is not None}

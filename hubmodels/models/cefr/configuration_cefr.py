@@ -1,0 +1,34 @@
+"""Configuration of the CEFR classifier."""
+
+from ...scales import CEFR_LEVELS
+from ..encoder.configuration_encoder import EncoderHeadConfig
+
+
+class CefrConfig(EncoderHeadConfig):
+    """An MLP on a document vector, verb patterns and sentence length, as published, or more.
+
+    `pattern_scaling` is "squared" (counts, as published) or "rate" (the root of each pattern's share
+    of the verbs, which does not grow with length). `temperature` calibrates the probabilities.
+    """
+
+    model_type = "hubmodels-cefr"
+
+    levels: tuple[str, ...] | list[str] = CEFR_LEVELS
+    vector_size: int = 300
+    num_patterns: int = 31
+    pattern_scaling: str = "rate"
+    statistics: tuple[str, ...] | list[str] = ()
+    uses_encoder: bool = True
+    is_ordinal: bool = True
+    head_size: int = 128
+    state_dropout: float = 0.6
+    feature_dropout: float = 0.3
+    temperature: float = 1.0
+
+    @classmethod
+    def published(cls) -> "CefrConfig":
+        return cls(pattern_scaling="squared", uses_encoder=False, is_ordinal=False, head_size=100, feature_dropout=0.0)
+
+    @property
+    def num_features(self) -> int:
+        return self.vector_size + self.num_patterns + 1 + len(self.statistics)

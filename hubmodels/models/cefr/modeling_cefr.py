@@ -1,0 +1,66 @@
+"""The CEFR classifier."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import nn
+from torch.nn import functional
+from transformers.utils import ModelOutput
+
+from ..encoder.head import EssayHead
+from ..encoder.modeling_encoder import EncoderHeadModel
+from .configuration_cefr import CefrConfig
+
+# The ordinal head's unit is one level; this sets how sharply it starts out.
+_LOGITS_PER_LEVEL = 2.0
+
+
+@dataclass
+class CefrOutput(ModelOutput):
+    """`logits` are calibrated log-probabilities, one for each of `config.levels`."""
+
+    loss: torch.Tensor | None = None
+    logits: torch.Tensor | None = None
+
+
+class CefrModel(EncoderHeadModel):
+    config_class = CefrConfig
+    config: CefrConfig
+
+    def __init__(self, config: CefrConfig) -> None:
+        super().__init__(config)
+        self.head = EssayHead(
+            config.state_size * config.uses_encoder,
+            config.num_features,
+            config.head_size,
+            1 if config.is_ordinal else len(config.levels),
+            config.state_dropout,
+            config.feature_dropout,
+        )
+        if config.is_ordinal:
+            self.log_gaps = nn.Parameter(torch.zeros(len(config.levels) - 1))
+        self.post_init()
+
+    def forward(
+        self,
+        input_ids: torch.Tensor | None = None,
+        attention_mask: torch.Tensor | None = None,
+        *,
+        features: torch.Tensor,
+        encoder_states: torch.Tensor | None = None,
+        labels: torch.Tensor | None = None,
+    ) -> CefrOutput:
+        states = self._states(input_ids, attention_mask, encoder_states) if self.config.uses_encoder else None
+        outputs = self.head(states, features).float()
+        if self.config.is_ordinal:
+            logits = self._cumulative_link(outputs)
+        else:
+            logits = (outputs / self.config.temperature).log_softmax(-1)
+        return CefrOutput(None if labels is None else functional.nll_loss(logits, labels), logits)
+
+    def _cumulative_link(self, proficiency: torch.Tensor) -> torch.Tensor:
+        """Levels are neighbouring stretches of one scale, between learnt cut points."""
+        cuts = self.log_gaps.exp().cumsum(0) - len(self.config.levels) / 2
+        at_most = ((cuts - proficiency) * _LOGITS_PER_LEVEL / self.config.temperature).sigmoid()
+        edges = torch.zeros_like(proficiency), torch.ones_like(proficiency)
+        return at_most.diff(dim=1, prepend=edges[0], append=edges[1]).clamp_min(1e-7).log()

@@ -1,0 +1,41 @@
+"""Configuration of the corrector: a T5 config, and how its rewrites become edits."""
+
+from typing import Any
+
+from transformers import T5Config
+
+from ..base import FORMAT_VERSION, check_format
+
+LEFT_TO_RIGHT = "left_to_right"
+RIGHT_TO_LEFT = "right_to_left"
+
+
+class CorrectorConfig(T5Config):
+    """A small folder holds PEFT adapters for `base_model`; with `includes_base` it stands alone.
+
+    Minimal mode keeps an edit whose confidence reaches `min_confidence`. `confidence_weights` is the
+    logistic model of that confidence; without one it is the edit's probability under the model.
+    Fluent mode scores sentences with `language_model`.
+    """
+
+    model_type = "hubmodels-corrector"
+
+    format_version: int = FORMAT_VERSION
+    base_model: str = "google/flan-t5-base"
+    includes_base: bool = True
+    prefix: str = "Fix grammar: "
+    confidence_weights: dict[str, float] | None = None
+    min_confidence: float = 0.5
+    language_model: str = "distilbert/distilgpt2"
+    max_rounds: int = 3
+    spelling_first: bool = False
+    n_best: int = 1
+    round_way: bool = False
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        check_format(self.format_version)
+        scales_outputs = kwargs.pop("scale_decoder_outputs", False)
+        super().__post_init__(**kwargs)
+        # T5Config infers both from one old flag, and would tie flan-t5's separate output layer.
+        self.scale_decoder_outputs = scales_outputs
+        self.tie_word_embeddings = True

@@ -1,0 +1,102 @@
+"""Greedy decoding that guesses the next tokens from the input, since most of them are copies.
+
+One pass checks a whole guess. The result is that of token-by-token greedy decoding.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+import torch
+
+from hubmodels.models.corrector.runtime import MAX_DRAFT, Feed, Group, Runtime, output_limit, padded_size
+
+# Bounds the attention caches to about 400 MB for a base-sized model.
+_BATCH_TOKENS = 2048
+_SEARCH_ORDER = (0, 1, 2, 3, -1, 4, -2, 5, -3, 6)
+
+
+@dataclass
+class Hypothesis:
+    source: Sequence[int]
+    draft: Sequence[int]
+    tokens: list[int] = field(default_factory=list)
+    log_probabilities: list[float] = field(default_factory=list)
+    has_ended: bool = False
+    _cursor: int = 0
+    _copied_in_a_row: int = MAX_DRAFT
+
+    @property
+    def is_done(self) -> bool:
+        return self.has_ended or len(self.tokens) >= output_limit(len(self.source))
+
+    def feed(self, start_token: int) -> list[int]:
+        """The last token and a guess at the next ones, which is bolder after a run of copies."""
+        length = min(MAX_DRAFT - 1, 2 * self._copied_in_a_row)
+        guess = self.draft[self._cursor : min(self._cursor + length, len(self.draft) - 1)]
+        return [self.tokens[-1] if self.tokens else start_token, *guess]
+
+    def accept(self, fed: list[int], best: list[int], scores: list[float], end_token: int) -> None:
+        for index, (token, score) in enumerate(zip(best, scores, strict=True)):
+            self.tokens.append(token)
+            self.log_probabilities.append(score)
+            self.has_ended = token == end_token
+            self._follow(token)
+            if self.is_done or fed[index + 1 : index + 2] != [token]:
+                return
+
+    def _follow(self, token: int) -> None:
+        for shift in _SEARCH_ORDER:
+            place = self._cursor + shift
+            if 0 <= place < len(self.draft) and self.draft[place] == token:
+                self._cursor = place + 1
+                self._copied_in_a_row = self._copied_in_a_row + 1 if shift == 0 else 1
+                return
+        self._copied_in_a_row = 0
+
+
+def decode(runtimes: Sequence[Runtime], hypotheses: Sequence[Hypothesis]) -> Iterator[int]:
+    """Complete each hypothesis, yielding how many each batch finished. Several runtimes ensemble."""
+    batch: list[Hypothesis] = []
+    tokens = 0
+    for hypothesis in sorted(hypotheses, key=lambda h: len(h.source)):
+        batch.append(hypothesis)
+        tokens += padded_size(len(hypothesis.source))
+        if tokens >= _BATCH_TOKENS:
+            _decode_batch(runtimes, batch)
+            yield len(batch)
+            batch, tokens = [], 0
+    if batch:
+        _decode_batch(runtimes, batch)
+        yield len(batch)
+
+
+@torch.inference_mode()
+def _decode_batch(runtimes: Sequence[Runtime], batch: list[Hypothesis]) -> None:
+    config = runtimes[0].config
+    members = [list(same) for _, same in groupby(batch, lambda h: padded_size(len(h.source)))]
+    caches = [runtime.encode([[h.source for h in group] for group in members]) for runtime in runtimes]
+    while live := [index for index, group in enumerate(members) if group]:
+        fed = [[h.feed(config.pad_token_id) for h in members[index]] for index in live]
+        feeds = [Feed(tokens, [len(h.tokens) for h in members[i]]) for i, tokens in zip(live, fed, strict=True)]
+        steps = [runtime.step([cache[i] for i in live], feeds) for runtime, cache in zip(runtimes, caches, strict=True)]
+        mean = steps[0] if len(steps) == 1 else torch.stack(steps).mean(0).log_softmax(-1)
+        scores, best = (column.tolist() for column in mean.max(-1))
+        row = 0
+        for index, group_fed in zip(live, fed, strict=True):
+            for hypothesis, tokens in zip(members[index], group_fed, strict=True):
+                rows = slice(row, row + len(tokens))
+                hypothesis.accept(tokens, best[rows], scores[rows], config.eos_token_id)
+                row = rows.stop
+            _retire(members[index], [cache[index] for cache in caches])
+
+
+def _retire(members: list[Hypothesis], caches: list[Group]) -> None:
+    """Fill each finished sentence's slot from the end, so that the live ones stay a prefix."""
+    for slot in reversed(range(len(members))):
+        if members[slot].is_done:
+            last = members.pop()
+            if slot < len(members):
+                members[slot] = last
+                for cache in caches:
+                    cache.move(len(members), slot)

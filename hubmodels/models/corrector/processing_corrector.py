@@ -1,0 +1,76 @@
+"""Between raw text and T5's pieces. T5 drops line breaks and many characters, so its output is
+only ever compared with its input, never shown."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+from transformers import AutoTokenizer, BatchEncoding
+
+from hubmodels.downloads import model_folder
+from hubmodels.models.base import Processor
+from hubmodels.models.corrector.configuration_corrector import CorrectorConfig
+from hubmodels.text.segments import Segment, segment_text
+
+_WORD_START = "▁"
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    """A model's output, with the end offset and log-probability of each of its pieces."""
+
+    text: str
+    piece_ends: Sequence[int] = ()
+    log_probabilities: Sequence[float] = ()
+
+
+def reverse_words(sentence: str) -> str:
+    """The order in which a right-to-left model writes. It is its own inverse."""
+    return " ".join(reversed(sentence.split()))
+
+
+class CorrectorProcessor(Processor):
+    config_class = CorrectorConfig
+
+    @cached_property
+    def tokenizer(self) -> Any:
+        name = self.config.name_or_path
+        has_own = bool(name) and self.config.includes_base and any(model_folder(name).glob("tokenizer*"))
+        return AutoTokenizer.from_pretrained(model_folder(name if has_own else self.config.base_model))
+
+    @cached_property
+    def _pieces(self) -> list[str]:
+        return self.tokenizer.convert_ids_to_tokens(list(range(len(self.tokenizer))))
+
+    @cached_property
+    def _alphabet(self) -> frozenset[str]:
+        return frozenset(piece for piece in self._pieces if len(piece) == 1) - {_WORD_START, "<"}
+
+    def __call__(self, sentences: str | Sequence[str]) -> BatchEncoding:
+        """Padded tensors for `generate`."""
+        sentences = [sentences] if isinstance(sentences, str) else sentences
+        return self.tokenizer([self.config.prefix + s for s in sentences], padding=True, return_tensors="pt")
+
+    def segments(self, text: str) -> list[Segment]:
+        return segment_text(text, self._alphabet.issuperset)
+
+    def piece_ids(self, sentences: Sequence[str], prefix: str = "") -> list[list[int]]:
+        return self.tokenizer([prefix + s for s in sentences], verbose=False).input_ids if sentences else []
+
+    def rewrite(self, ids: Sequence[int], log_probabilities: Sequence[float] = ()) -> Rewrite | None:
+        """None unless `ids` are ordinary pieces and then the end mark."""
+        special = range(len(self._pieces) - 100, self.config.vocab_size)  # T5's sentinels and spare rows
+        body = ids[:-1]
+        if not body or ids[-1] != self.config.eos_token_id or any(i in special or i <= self.tokenizer.unk_token_id for i in body):
+            return None
+        pieces = [self._pieces[piece].replace(_WORD_START, " ") for piece in body]
+        pieces[0] = pieces[0].lstrip()
+        ends = list(accumulate(map(len, pieces)))
+        return Rewrite("".join(pieces), [*ends, ends[-1] + 1], log_probabilities)
+
+    def save_pretrained(self, save_directory: str | Path) -> None:
+        """The tokenizer alone: the config is the model's, which knows whether it stands alone."""
+        self.tokenizer.save_pretrained(save_directory)

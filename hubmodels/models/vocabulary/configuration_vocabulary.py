@@ -1,0 +1,44 @@
+"""Configuration of the vocabulary scorer."""
+
+from ..base import VersionedConfig
+
+
+class VocabularyConfig(VersionedConfig):
+    """TF-IDF into an MLP. The defaults are the bundled model's; `published` gives the source's.
+
+    `weighting` is "corpus" (approach A: IDF from the training essays) or "general" (approach B:
+    IDF from general English word frequency).
+    """
+
+    model_type = "hubmodels-vocabulary"
+
+    num_terms: int = 30_000
+    weighting: str = "corpus"
+    character_ngrams: tuple[int, ...] | list[int] = (2, 3, 4)
+    log_counts: bool = True
+    statistics: tuple[str, ...] | list[str] = (
+        "log_words",
+        "word_length",
+        "mean_zipf",
+        "share_below_zipf_5",
+        "share_below_zipf_4",
+        "share_below_zipf_3",
+        "diversity",
+        "misspelt",
+    )
+    hidden_sizes: tuple[int, ...] | list[int] = (32,)
+    dropout: float = 0.0
+    term_dropout: float = 0.3
+
+    @classmethod
+    def published(cls, weighting: str) -> "VocabularyConfig":
+        return cls(
+            num_terms=50_000,
+            weighting=weighting,
+            character_ngrams=(),
+            log_counts=False,
+            statistics=(),
+            hidden_sizes=(2000, 1000, 500, 100),
+            dropout=0.5,
+            term_dropout=0.0,
+        )

@@ -1,0 +1,37 @@
+"""Corrections as spans of the untouched original."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Put `replacement` in place of `text[start:end]`."""
+
+    start: int
+    end: int
+    replacement: str
+    type: str = ""
+    explanation: str = ""
+    confidence: float | None = None
+
+
+@dataclass(frozen=True)
+class Flag:
+    """A place that is wrong, with no confident replacement."""
+
+    start: int
+    end: int
+    type: str
+    explanation: str
+
+
+def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+    """`text` with `edits`, which are in order and do not overlap."""
+    pieces, position = [], 0
+    for edit in edits:
+        if not position <= edit.start <= edit.end <= len(text):
+            raise ValueError(f"The edit at {edit.start}-{edit.end} overlaps another or lies outside the text.")
+        pieces += [text[position : edit.start], edit.replacement]
+        position = edit.end
+    return "".join(pieces) + text[position:]

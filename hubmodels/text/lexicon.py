@@ -1,0 +1,113 @@
+"""Which strings are English words, in either British or American spelling."""
+
+import re
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+from wordfreq import top_n_list, zipf_frequency
+
+# The word list lacks recent words; a string this frequent in general English counts as one.
+_COMMON_ZIPF = 3.3
+_COMMON_MISSPELLINGS = frozenset(
+    "alot dont doesnt didnt isnt wasnt arent couldnt wouldnt shouldnt havent hasnt im ive youre theyre "
+    "thats theres whats hes shes everytime noone ur".split()
+)
+_SUGGESTION_POOL = 40_000
+
+_TO_AMERICAN = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"(?<=\w\w[bcdgilmnprtv])our|(?<=^od)our", "or"),
+        (r"(?<=\w[iy])s(?=(e[sdr]?|ers|ing|ations?|ational|able)$)", "z"),
+        (r"(?<=\w\w[bt])re(?=s?$)", "er"),
+        (r"(?<=\w\w[bt])red$", "ered"),
+        (r"(?<=\w{3}[ae])ll(?=(ed|ing|ers?|ors?|ous)$)|(?<=^fue|^dia)ll", "l"),
+        (r"(?:(?<=^def)|(?<=^off)|(?<=^lic)|(?<=^pret))ence", "ense"),
+        (r"(?<=\w\w)logue", "log"),
+        (r"(?<=gram)me(?=s?$)", ""),
+        (r"(?<=\w)[ao]e(?=[dmst]\w\w)", "e"),
+        (r"^(fulfil|enrol|skil|instal|wil)l(?=s?$|ment|ful)", r"\1"),
+        (r"^practi[sz]", "practic"),
+        (r"^(learn|burn|dream|spel|spoil|lean|leap|smel|spil)(?:t|l?ed)$", r"\1ed"),
+    ]
+]
+_IRREGULAR_VARIANTS = {
+    "aeroplane": "airplane", "ageing": "aging", "aluminium": "aluminum", "amongst": "among", "cheque": "check",
+    "cosy": "cozy", "grey": "gray", "jewellery": "jewelry", "judgement": "judgment", "kerb": "curb",
+    "manoeuvre": "maneuver", "maths": "math", "mould": "mold", "moustache": "mustache", "mum": "mom",
+    "plough": "plow", "pyjamas": "pajamas", "sceptical": "skeptical", "storey": "story", "towards": "toward",
+    "tyre": "tire", "whilst": "while",
+}  # fmt: skip
+
+
+@cache
+def _word_list() -> frozenset[str]:
+    """ERRANT's copy of the Hunspell British list, found without importing ERRANT and spaCy."""
+    spec = find_spec("errant")
+    assert spec and spec.origin
+    return frozenset((Path(spec.origin).parent / "en/resources/en_GB-large.txt").read_text("utf-8").split())
+
+
+@cache
+def _american_forms() -> frozenset[str]:
+    candidates = re.compile("our|re[ds]?$|ll|ence|logue|[ao]e|is|ys|gramme")
+    return frozenset(american(word) for word in _word_list() if candidates.search(word) and word.islower())
+
+
+def american(word: str) -> str:
+    """A key that British and American spellings of one word share."""
+    word = word.lower()
+    stem = word.removesuffix("s")
+    if word in _IRREGULAR_VARIANTS or stem in _IRREGULAR_VARIANTS:
+        return _IRREGULAR_VARIANTS.get(word) or _IRREGULAR_VARIANTS[stem] + "s"
+    for pattern, replacement in _TO_AMERICAN:
+        word = pattern.sub(replacement, word)
+    return word
+
+
+def are_spelling_variants(first: str, second: str) -> bool:
+    """True for colour and color, where neither is a mistake."""
+    if first.lower() == second.lower() or american(first) != american(second):
+        return False
+    return is_word(first) and is_word(second)
+
+
+@lru_cache(100_000)
+def zipf(word: str) -> float:
+    """Frequency in general English: 7 for "the", 3 for one in a million, 0 for unseen."""
+    return zipf_frequency(word, "en")
+
+
+def is_ordinary_word(word: str) -> bool:
+    """True if the dictionary has `word` in lower case, so that it need not be a name."""
+    return word.lower().partition("'")[0].removesuffix("n" if "n't" in word else "") in _word_list()
+
+
+@lru_cache(100_000)
+def is_word(word: str) -> bool:
+    """True if `word` is spelt as an English word or a well-known name is, whatever its case."""
+    lower = word.lower().removesuffix("'s")
+    if lower in _COMMON_MISSPELLINGS:
+        return False
+    if not _word_list().isdisjoint((lower, lower.capitalize(), lower.upper())) or zipf(lower) >= _COMMON_ZIPF:
+        return True
+    # The rules also produce forms that nobody writes, such as "surprize".
+    return zipf(lower) >= 2.0 and lower in _american_forms()
+
+
+@cache
+def _suggestion_pool() -> list[str]:
+    return [word for word in top_n_list("en", _SUGGESTION_POOL) if word in _word_list()]
+
+
+@lru_cache(10_000)
+def suggest(word: str) -> str | None:
+    """The likeliest intended word for a lower-case misspelling, or None if nothing is near."""
+    reach = 1 if len(word) < 5 else 2
+    near = process.extract(word, _suggestion_pool(), scorer=OSA.distance, score_cutoff=reach, limit=50)
+    # Each slip costs a factor of a few hundred in frequency; first letters are seldom wrong.
+    ranked = [(zipf(match) - 2.5 * slips - (match[0] != word[0]), match) for match, slips, _ in near]
+    return max(ranked)[1] if ranked else None

@@ -1,0 +1,127 @@
+"""Trains one LoRA adapter of a seq2seq base on sentence pairs."""
+
+import logging
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from accelerate import Accelerator
+from accelerate.utils import set_seed
+from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict
+from peft.tuners.lora import LoraLayer
+from safetensors.torch import save_file
+from torch import nn
+from transformers import AutoTokenizer, T5ForConditionalGeneration
+
+from hubmodels.models.corrector.int8 import has_fast_int8
+from hubmodels.training.frozen_int8 import freeze_in_int8
+from hubmodels.training.loop import Settings, fit
+from hubmodels.training.pairs import Pair
+
+log = logging.getLogger(__name__)
+Encoded = tuple[list[int], list[int]]
+_MAX_TOKENS = 96
+_IGNORED = -100
+
+
+@dataclass
+class AdapterTrainer:
+    accelerator: Accelerator
+    base_model: str
+    prefix: str
+    start_from: Path | None = None
+    rank: int = 16
+    batch_tokens: int = 480
+    seed: int = 0
+    compile_kernels: bool = False
+
+    def __post_init__(self) -> None:
+        set_seed(self.seed)
+        self.tokenizer = AutoTokenizer.from_pretrained(self.base_model)
+        in_bfloat16 = self.accelerator.mixed_precision == "bf16"
+        on_cpu = self.accelerator.device.type == "cpu"
+        base = T5ForConditionalGeneration.from_pretrained(
+            self.base_model,
+            dtype=torch.bfloat16 if in_bfloat16 else torch.float32,
+            dropout_rate=0.0,
+            # The fused kernel's backward pass is slow on a CPU for sentence-sized inputs.
+            attn_implementation="eager" if on_cpu else "sdpa",
+        )
+        for module in base.modules():
+            if hasattr(module, "wi_0"):
+                module.act = nn.GELU("tanh")  # T5's own function, as one kernel
+        if in_bfloat16 and has_fast_int8(self.accelerator.device):
+            freeze_in_int8(base, self.compile_kernels)
+        if self.start_from:
+            self.model = PeftModel.from_pretrained(base, self.start_from, is_trainable=True)
+        else:
+            lora = LoraConfig(r=self.rank, lora_alpha=2 * self.rank, target_modules="all-linear")
+            self.model = get_peft_model(base, lora)
+        for module in self.model.modules():
+            if isinstance(module, LoraLayer):
+                module.cast_input_dtype_enabled = False  # Autocast would only cast it back.
+
+    def train(
+        self,
+        stages: Sequence[Sequence[Pair]],
+        dev: Sequence[Pair],
+        settings: Settings,
+        checkpoint: Path | None = None,
+    ) -> float:
+        """One pass over each stage in turn, under one schedule. Returns the best dev loss."""
+        batches = [batch for stage in stages for batch in self._batches(stage, settings.seed)]
+        dev_batches = self._batches(dev, settings.seed)
+        log.info("%d pairs in %d steps", sum(map(len, batches)), len(batches))
+        return fit(
+            self.accelerator,
+            self.model,
+            batches,
+            self._summed_loss,
+            settings,
+            dev_batches=dev_batches,
+            checkpoint=checkpoint,
+        )
+
+    def save(self, folder: Path) -> None:
+        """Write a standard PEFT adapter folder, in half precision."""
+        if self.accelerator.is_main_process:
+            self.model.peft_config["default"].save_pretrained(str(folder))
+            weights = get_peft_model_state_dict(self.model, save_embedding_layers=False)
+            save_file({name: w.half() for name, w in weights.items()}, folder / "adapter_model.safetensors")
+        self.accelerator.wait_for_everyone()
+
+    def _batches(self, pairs: Sequence[Pair], seed: int) -> list[list[Encoded]]:
+        """Pairs of like length, about `batch_tokens` to a batch, in random order."""
+        if not pairs:
+            return []
+        sources = self.tokenizer([self.prefix + pair.source for pair in pairs])["input_ids"]
+        targets = self.tokenizer([pair.target for pair in pairs])["input_ids"]
+        usable = [
+            (source, target)
+            for source, target in zip(sources, targets, strict=True)
+            if max(len(source), len(target)) <= _MAX_TOKENS and self.tokenizer.unk_token_id not in source + target
+        ]
+        log.info("left out %d of %d pairs: too long, or with unknown characters", len(pairs) - len(usable), len(pairs))
+        rng = random.Random(seed)
+        usable.sort(key=lambda pair: (len(pair[1]) // 2, len(pair[0]), rng.random()))
+        batches: list[list[Encoded]] = []
+        for pair in usable:
+            if not batches or (len(batches[-1]) + 1) * len(pair[1]) > self.batch_tokens:
+                batches.append([])
+            batches[-1].append(pair)
+        rng.shuffle(batches)
+        return batches
+
+    def _summed_loss(self, model: nn.Module, pairs: Sequence[Encoded]) -> torch.Tensor:
+        sources = self._pad([source for source, _ in pairs], self.tokenizer.pad_token_id)
+        labels = self._pad([target for _, target in pairs], _IGNORED)
+        mask = sources != self.tokenizer.pad_token_id
+        with self.accelerator.autocast():
+            loss = model(input_ids=sources, attention_mask=mask, labels=labels, use_cache=False).loss
+        return loss.float() * (labels != _IGNORED).sum()
+
+    def _pad(self, rows: Sequence[list[int]], value: int) -> torch.Tensor:
+        tensors = [torch.tensor(row) for row in rows]
+        return nn.utils.rnn.pad_sequence(tensors, batch_first=True, padding_value=value).to(self.accelerator.device)

@@ -1,0 +1,47 @@
+"""Encoder states and parses of training texts, computed once and kept on disk."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from accelerate import PartialState
+from safetensors.torch import load_file, save_file
+from tqdm.auto import tqdm
+
+from hubmodels.models.cefr.processing_cefr import parse_measures
+from hubmodels.models.encoder.modeling_encoder import EncoderHeadModel
+from hubmodels.models.encoder.processing_encoder import EncoderHeadProcessor, encode_texts
+from hubmodels.text.parsing import parse
+
+
+@dataclass(frozen=True)
+class FeatureCache:
+    folder: Path
+
+    def encoder_states(self, model: EncoderHeadModel, texts: Sequence[str]) -> torch.Tensor:
+        processor = EncoderHeadProcessor(model.config)
+        kind = "states-" + _digest(model.config.encoder_identity)[:12]
+        return self._get(kind, texts, lambda text: encode_texts(model, processor, [text])[0])
+
+    def parse_measures(self, texts: Sequence[str]) -> torch.Tensor:
+        return self._get("parses", texts, lambda text: parse_measures(parse(text)))
+
+    def _get(self, kind: str, texts: Sequence[str], compute: Callable[[str], torch.Tensor]) -> torch.Tensor:
+        """Each process fills in its share of what is missing, one file per text."""
+        processes = PartialState()
+        (self.folder / kind).mkdir(parents=True, exist_ok=True)
+        paths = {text: self.folder / kind / f"{_digest(text)}.safetensors" for text in texts}
+        share = list(paths)[processes.process_index :: processes.num_processes]
+        if missing := [text for text in share if not paths[text].exists()]:
+            for text in tqdm(missing, desc=kind, disable=None):
+                partial = paths[text].with_suffix(".partial")
+                save_file({"value": compute(text).cpu()}, partial)
+                partial.replace(paths[text])
+        processes.wait_for_everyone()
+        return torch.stack([load_file(paths[text])["value"].clone() for text in texts])
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()

@@ -1,0 +1,45 @@
+"""Faster adapter training on a CPU: the frozen base multiplies in int8, forwards and backwards."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import torch
+from torch import nn
+
+from hubmodels.models.corrector.int8 import Int8Matrix, int8_product
+
+Product = Callable[[torch.Tensor], torch.Tensor]
+# T5 feeds these layers a few huge activations, which would round all the others to zero.
+_EXACT_FORWARD = ("wo", "lm_head")
+
+
+class _FrozenLinear(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, product: Product, transposed: Product, rows: torch.Tensor) -> torch.Tensor:
+        context.transposed = transposed
+        return product(rows)
+
+    @staticmethod
+    def backward(context: Any, *gradients: torch.Tensor) -> tuple[None, None, torch.Tensor]:
+        return None, None, context.transposed(gradients[0])
+
+
+def _bfloat16_product(rows: torch.Tensor, matrix: torch.Tensor, scales: torch.Tensor) -> torch.Tensor:
+    return int8_product(rows, matrix, scales).bfloat16()
+
+
+def freeze_in_int8(base: nn.Module, compile_kernels: bool) -> None:
+    """Reroute the linear layers of a bfloat16 model. Call it before adding adapters."""
+    kernel = torch.compile(_bfloat16_product, dynamic=True) if compile_kernels else _bfloat16_product
+
+    def multiply(matrix: Int8Matrix, rows: torch.Tensor) -> torch.Tensor:
+        flat = rows.detach().flatten(0, -2).bfloat16().contiguous()
+        with torch.autocast("cpu", enabled=False):
+            return kernel(flat, matrix.values, matrix.scales).unflatten(0, rows.shape[:-1])
+
+    for name, layer in base.named_modules():
+        if isinstance(layer, nn.Linear):
+            product = layer.forward if name.endswith(_EXACT_FORWARD) else partial(multiply, Int8Matrix(layer.weight))
+            transposed = partial(multiply, Int8Matrix(layer.weight.T))
+            layer.forward = partial(_FrozenLinear.apply, product, transposed)  # type: ignore[method-assign]

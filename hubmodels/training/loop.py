@@ -1,0 +1,130 @@
+"""The one `accelerate` training loop."""
+
+import hashlib
+import json
+import logging
+import math
+import random
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import torch
+from accelerate import Accelerator
+from accelerate.utils import set_seed
+from torch import nn
+
+from hubmodels.training.checkpoint import Progress, load_checkpoint, save_checkpoint
+
+Example = TypeVar("Example")
+log = logging.getLogger(__name__)
+_LOG_EVERY = 50
+
+
+@dataclass(frozen=True)
+class Settings:
+    learning_rate: float
+    weight_decay: float = 0.0
+    warmup_share: float = 0.03
+    linear_decay: bool = True
+    max_gradient_norm: float | None = 1.0
+    gradient_accumulation: int = 1
+    evaluate_every: int = 200
+    seed: int = 0
+
+
+def shuffled_batches(size: int, batch_size: int, epochs: int, seed: int) -> list[list[int]]:
+    """Row numbers for each step of `epochs` passes over `size` rows."""
+    rng = random.Random(seed)
+    batches = []
+    for _ in range(epochs):
+        order = rng.sample(range(size), size)
+        batches += [order[start : start + batch_size] for start in range(0, size, batch_size)]
+    return batches
+
+
+def fit(
+    accelerator: Accelerator,
+    model: nn.Module,
+    batches: Sequence[Sequence[Example]],
+    summed_loss: Callable[[nn.Module, Sequence[Example]], torch.Tensor],
+    settings: Settings,
+    *,
+    dev_batches: Sequence[Sequence[Example]] = (),
+    checkpoint: Path | None = None,
+) -> float:
+    """Train `model` in place, one step per batch, and leave it at its best on dev.
+
+    A batch is divided among the processes and accumulation steps, so their number does not change
+    the effective batch. A run that finds its own `checkpoint` carries on from it. Returns the best
+    dev loss per example, or infinity when there is no dev data.
+    """
+    weights = {name: p for name, p in model.to(accelerator.device).named_parameters() if p.requires_grad}
+    optimizer = torch.optim.AdamW(weights.values(), weight_decay=settings.weight_decay, fused=True)
+    progress = Progress(run=_fingerprint(batches, settings) if checkpoint else "")
+    if checkpoint and checkpoint.exists():
+        progress = load_checkpoint(checkpoint, weights, optimizer, progress)
+    prepared, stepper = accelerator.prepare(model, optimizer)
+    mean_batch = sum(map(len, batches)) / len(batches)
+    shards = accelerator.num_processes * settings.gradient_accumulation
+    started, recent = time.monotonic(), []
+
+    for step in range(progress.step, len(batches)):
+        # Seeding each step lets a resumed run draw the same dropout masks.
+        set_seed((settings.seed * 1_000_003 + step) % 2**32)
+        prepared.train()
+        for group in optimizer.param_groups:
+            group["lr"] = settings.learning_rate * _schedule(step, len(batches), settings)
+        for shard in range(accelerator.process_index, shards, accelerator.num_processes):
+            rows = batches[step][shard::shards]
+            # A process with no rows must still join the gradient exchange.
+            loss = summed_loss(prepared, rows or batches[step][:1]) * bool(rows) / mean_batch
+            accelerator.backward(loss * accelerator.num_processes)
+            recent.append(loss.item() * shards)
+        if settings.max_gradient_norm:
+            accelerator.clip_grad_norm_(weights.values(), settings.max_gradient_norm)
+        stepper.step()
+        stepper.zero_grad()
+
+        progress.step = step + 1
+        if progress.step % _LOG_EVERY == 0:
+            mean, seconds = sum(recent) / len(recent), time.monotonic() - started
+            log.info("step %d/%d, loss %.4f, %.0f s", progress.step, len(batches), mean, seconds)
+            recent.clear()
+        if progress.step % settings.evaluate_every == 0 or progress.step == len(batches):
+            if dev_batches:
+                progress.record(_dev_loss(accelerator, model, dev_batches, summed_loss), weights)
+            if checkpoint and accelerator.is_main_process:
+                save_checkpoint(checkpoint, weights, optimizer, progress)
+
+    model.load_state_dict(progress.best_weights, strict=False)
+    accelerator.unwrap_model(prepared, keep_fp32_wrapper=False).eval()
+    accelerator.free_memory()
+    return progress.best_loss
+
+
+def _schedule(step: int, steps: int, settings: Settings) -> float:
+    warmup = min(1.0, (step + 1) / max(1, math.ceil(steps * settings.warmup_share)))
+    return warmup * (1 - step / steps if settings.linear_decay else 1.0)
+
+
+@torch.no_grad()
+def _dev_loss(
+    accelerator: Accelerator,
+    model: nn.Module,
+    batches: Sequence[Sequence[Example]],
+    summed_loss: Callable[[nn.Module, Sequence[Example]], torch.Tensor],
+) -> float:
+    model.eval()
+    total = torch.zeros((), device=accelerator.device)
+    for rows in batches[accelerator.process_index :: accelerator.num_processes]:
+        total += summed_loss(model, rows)
+    loss = accelerator.reduce(total).item() / sum(map(len, batches))
+    log.info("dev loss %.4f", loss)
+    return loss
+
+
+def _fingerprint(batches: Sequence[Sequence[Example]], settings: Settings) -> str:
+    return hashlib.sha256(json.dumps([batches, asdict(settings)]).encode()).hexdigest()

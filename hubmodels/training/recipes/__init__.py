@@ -1,0 +1,1 @@
+"""One recipe per model. The scripts in `scripts/` call their `main`."""

@@ -1,0 +1,76 @@
+"""Train the vocabulary scorer on ELLIPSE."""
+
+import math
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import fmean
+
+import torch
+from accelerate import Accelerator
+from datasets import Dataset
+from wordfreq import get_frequency_dict
+
+from hubmodels.models import VocabularyConfig, VocabularyModel, VocabularyProcessor
+from hubmodels.models.vocabulary.processing_vocabulary import count_terms
+from hubmodels.training.corpora import load_ellipse
+from hubmodels.training.loop import Settings
+from hubmodels.training.options import run, training_parser
+from hubmodels.training.tables import Table, fit_table, save_in_half_precision
+
+# The source used Keras's Adam and batch size as they come.
+PUBLISHED_SETTINGS = Settings(learning_rate=1e-3, warmup_share=0.0, linear_decay=False, max_gradient_norm=None)
+BATCH_SIZE = 32
+
+
+def inverse_frequencies(config: VocabularyConfig, texts: Sequence[str]) -> dict[str, float]:
+    """The commonest `num_terms` terms with their IDF, from `texts` or from general English."""
+    if config.weighting == "general":
+        # wordfreq gives shares, not counts, so the source's added 1 (in billions) is left out.
+        words = {word: share for word, share in get_frequency_dict("en").items() if word.isalpha()}
+        commonest = sorted(words, key=lambda word: -words[word])[: config.num_terms]
+        return {word: math.log(words[commonest[0]] / words[word]) for word in commonest}
+    essays_with: Counter[str] = Counter()
+    for text in texts:
+        essays_with.update(count_terms(text, config).keys())
+    # scikit-learn's formula, which the source used.
+    return {term: 1 + math.log((1 + len(texts)) / (1 + n)) for term, n in essays_with.most_common(config.num_terms)}
+
+
+def untrained(config: VocabularyConfig, train: Dataset) -> tuple[VocabularyModel, VocabularyProcessor]:
+    idf = inverse_frequencies(config, list(train["text"]))
+    config.num_terms = len(idf)
+    model = VocabularyModel(config)
+    model.idf.copy_(torch.tensor(list(idf.values())))
+    # Starting at the mean keeps the final ReLU alive.
+    torch.nn.init.constant_(model.get_parameter(f"layers.{len(model.layers) - 1}.bias"), fmean(train["vocabulary"]))
+    return model, VocabularyProcessor(config, list(idf))
+
+
+def vocabulary_table(processor: VocabularyProcessor, essays: Dataset) -> Table:
+    return {**processor(list(essays["text"])), "labels": torch.tensor(list(essays["vocabulary"]))}
+
+
+def train(accelerator: Accelerator, options: Namespace) -> None:
+    essays = load_ellipse(options.data)
+    settings = Settings(options.learning_rate, weight_decay=0.3, evaluate_every=100, seed=options.seed)
+    if options.start_from:
+        model = VocabularyModel.from_pretrained(options.start_from)
+        processor = VocabularyProcessor.from_pretrained(options.start_from)
+    elif options.published:
+        model, processor = untrained(VocabularyConfig.published(options.published), essays["train"])
+        settings = replace(PUBLISHED_SETTINGS, seed=options.seed)
+    else:
+        model, processor = untrained(VocabularyConfig(), essays["train"])
+    training, dev = (vocabulary_table(processor, essays[part]) for part in ("train", "dev"))
+    if model.config.statistics and not options.start_from:
+        model.standardiser.fit(training["features"])
+    fit_table(accelerator, model, training, dev, settings, epochs=options.epochs, batch_size=BATCH_SIZE)
+    save_in_half_precision(accelerator, model, processor, options.out)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = training_parser(__doc__, epochs=8, learning_rate=1e-3)
+    parser.add_argument("--published", choices=["corpus", "general"], help="the source's approach A or B, full size")
+    run(parser, train, arguments)
