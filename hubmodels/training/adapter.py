@@ -52,8 +52,8 @@ class AdapterTrainer:
         for module in base.modules():
             if hasattr(module, "wi_0"):
                 module.act = nn.GELU("tanh")  # T5's own function, as one kernel
-        if in_bfloat16 and has_fast_int8(self.accelerator.device):
-            freeze_in_int8(base, self.compile_kernels)
+        if has_fast_int8(self.accelerator.device):
+            freeze_in_int8(base, base.dtype, self.compile_kernels)
         if self.start_from:
             self.model = PeftModel.from_pretrained(base, self.start_from, is_trainable=True)
         else:

@@ -25,16 +25,16 @@ class _FrozenLinear(torch.autograd.Function):
         return None, None, context.transposed(gradients[0])
 
 
-def _bfloat16_product(rows: torch.Tensor, matrix: torch.Tensor, scales: torch.Tensor) -> torch.Tensor:
-    return int8_product(rows, matrix, scales).bfloat16()
+def _product(rows: torch.Tensor, matrix: torch.Tensor, scales: torch.Tensor) -> torch.Tensor:
+    return int8_product(rows, matrix, scales).to(rows.dtype)
 
 
-def freeze_in_int8(base: nn.Module, compile_kernels: bool) -> None:
-    """Reroute the linear layers of a bfloat16 model. Call it before adding adapters."""
-    kernel = torch.compile(_bfloat16_product, dynamic=True) if compile_kernels else _bfloat16_product
+def freeze_in_int8(base: nn.Module, dtype: torch.dtype, compile_kernels: bool) -> None:
+    """Reroute the linear layers of a model. Call it before adding adapters."""
+    kernel = torch.compile(_product, dynamic=True) if compile_kernels else _product
 
     def multiply(matrix: Int8Matrix, rows: torch.Tensor) -> torch.Tensor:
-        flat = rows.detach().flatten(0, -2).bfloat16().contiguous()
+        flat = rows.detach().flatten(0, -2).to(dtype).contiguous()
         with torch.autocast("cpu", enabled=False):
             return kernel(flat, matrix.values, matrix.scales).unflatten(0, rows.shape[:-1])
 
