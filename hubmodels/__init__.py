@@ -1,0 +1,23 @@
+"""Assess English learners' essays offline: CEFR level, six trait scores and explained corrections."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from hubmodels.errors import HubmodelsError
+
+if TYPE_CHECKING:
+    from hubmodels.assessment.api import assess
+    from hubmodels.assessment.checkpoints import Checkpoints
+    from hubmodels.assessment.records import Assessment
+
+__version__ = "0.1.0"
+__all__ = ["Assessment", "Checkpoints", "HubmodelsError", "assess"]
+
+# Imported on first use, so that `hubmodels --help` loads no torch.
+_HOMES = {"assess": "api", "Checkpoints": "checkpoints", "Assessment": "records"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'hubmodels' has no attribute {name!r}")
+    return getattr(import_module(f"hubmodels.assessment.{_HOMES[name]}"), name)

@@ -1,0 +1,1 @@
+"""Texts in, `Assessment` records out. The only place that composes models."""

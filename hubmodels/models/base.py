@@ -4,8 +4,10 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import torch
+from safetensors import SafetensorError
 from torch import nn
 from transformers import PreTrainedConfig, PreTrainedModel
+from transformers.utils import logging
 
 from ..errors import ModelUnavailableError
 
@@ -17,7 +19,15 @@ def load_strictly(load: Any, name: Any, *args: Any, **kwargs: Any) -> Any:
     wants_info = kwargs.pop("output_loading_info", False)
     if kwargs.get("dtype") is None:
         kwargs["dtype"] = torch.float32
-    model, info = load(name, *args, **kwargs | {"use_safetensors": True, "output_loading_info": True})
+    # The load report lists a base model's unused heads, which would alarm a teacher for nothing.
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity_error()
+    try:
+        model, info = load(name, *args, **kwargs | {"use_safetensors": True, "output_loading_info": True})
+    except SafetensorError as error:
+        raise ModelUnavailableError(f"The weights in {name} are damaged: {error}") from error
+    finally:
+        logging.set_verbosity(verbosity)
     if info["missing_keys"]:
         raise ModelUnavailableError(f"{name} lacks these weights: {', '.join(sorted(info['missing_keys']))}.")
     return (model, info) if wants_info else model

@@ -1,0 +1,1 @@
+"""Writers: `Assessment` records to files and to HTML."""

@@ -26,6 +26,15 @@ class Flag:
     explanation: str
 
 
+@dataclass(frozen=True)
+class Round:
+    """The text after one round of fluent correction, with its sentences' mean fluency."""
+
+    stage: str
+    text: str
+    fluency: float
+
+
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     """`text` with `edits`, which are in order and do not overlap."""
     pieces, position = [], 0

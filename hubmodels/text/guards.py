@@ -1,10 +1,12 @@
 """What a correction may never touch, however sure the model is."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from rapidfuzz.distance import OSA
 
 from hubmodels.text.alignment import Alignment, Change
+from hubmodels.text.edits import Edit
 from hubmodels.text.lexicon import are_spelling_variants, is_ordinary_word, is_word, suggest, zipf
 from hubmodels.text.segments import Segment
 
@@ -27,7 +29,15 @@ def protected_tokens(segment: Segment) -> set[int]:
     return protected
 
 
-def is_safe(alignment: Alignment, change: Change, protected: set[int]) -> bool:
+def safe_edits(alignment: Alignment) -> Iterator[tuple[Change, Edit]]:
+    """The changes that may be made, each with its edit of the original."""
+    protected = protected_tokens(alignment.segment) if alignment.changes else set()
+    for change in alignment.changes:
+        if _is_safe(alignment, change, protected) and (edit := alignment.edit(change)):
+            yield change, edit
+
+
+def _is_safe(alignment: Alignment, change: Change, protected: set[int]) -> bool:
     segment, old, new = alignment.segment, alignment.old_words(change), alignment.new_words(change)
     if not -_MAX_LOSS <= len(new) - len(old) <= _MAX_GROWTH:
         return False

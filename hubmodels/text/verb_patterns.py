@@ -34,17 +34,30 @@ def find_verb_patterns(doc: Doc) -> Iterator[VerbMatch]:
     """At most one match per verb group, with the indices of its auxiliaries and main verb."""
     for verb in doc:
         if verb.tag_.startswith("VB") and not _is_auxiliary(verb):
-            group = [*(child for child in verb.lefts if _is_auxiliary(child)), verb]
-            if pattern := _pattern(group):
-                yield VerbMatch(pattern, tuple(token.i for token in group))
+            if pattern := verb_pattern(verb):
+                yield VerbMatch(pattern, tuple(token.i for token in _group(verb)))
+
+
+def verb_groups(doc: Doc) -> dict[str, list[str]]:
+    """The words of each match, under its pattern."""
+    groups: dict[str, list[str]] = {}
+    for match in find_verb_patterns(doc):
+        groups.setdefault(match.pattern, []).append(" ".join(doc[index].text for index in match.tokens))
+    return groups
+
+
+def _group(verb: Token) -> list[Token]:
+    return [*(child for child in verb.lefts if _is_auxiliary(child)), verb]
 
 
 def _is_auxiliary(token: Token) -> bool:
     return token.dep_ in ("aux", "auxpass")
 
 
-def _pattern(group: list[Token]) -> str | None:
-    first, verb = group[0], group[-1]
+def verb_pattern(verb: Token) -> str | None:
+    """The pattern of a main verb with its auxiliaries."""
+    group = _group(verb)
+    first = group[0]
     if first.tag_ == "VBG":
         role = _GERUND_ROLES.get(verb.dep_)
         return f"gerund_{role}" if role else None

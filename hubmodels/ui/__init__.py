@@ -1,0 +1,5 @@
+"""The Gradio app."""
+
+from hubmodels.ui.shell import launch
+
+__all__ = ["launch"]

@@ -17,7 +17,9 @@ _FUNCTION_WORD_ZIPF = 6.0
 def edit_evidence(alignment: Alignment, change: Change, rewrite: Rewrite) -> dict[str, float]:
     """The model's own probability for a change, and what kind of change it is."""
     old, new = alignment.old_words(change), alignment.new_words(change)
-    probability = min(0.999, max(0.001, math.exp(_log_probability(alignment, change, rewrite))))
+    # A change of spacing alone is made by rule, before the model reads the sentence.
+    log_probability = _log_probability(alignment, change, rewrite) if old or new else 0.0
+    probability = min(0.999, max(0.001, math.exp(log_probability)))
     is_punctuation = not any(word[0].isalnum() for word in old + new)
     is_similar = Indel.normalized_similarity("".join(old).lower(), "".join(new).lower()) > 0.6
     has_content_word = any(word.isalpha() and zipf(word) < _FUNCTION_WORD_ZIPF for word in old + new)

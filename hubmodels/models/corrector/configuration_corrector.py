@@ -15,7 +15,7 @@ class CorrectorConfig(T5Config):
 
     Minimal mode keeps an edit whose confidence reaches `min_confidence`. `confidence_weights` is the
     logistic model of that confidence; without one it is the edit's probability under the model.
-    Fluent mode scores sentences with `language_model`.
+    The remaining settings are fluent mode's; docs/correction.md describes them.
     """
 
     model_type = "hubmodels-corrector"
@@ -29,6 +29,7 @@ class CorrectorConfig(T5Config):
     language_model: str = "distilbert/distilgpt2"
     max_rounds: int = 3
     spelling_first: bool = False
+    boldness: float = 0.0
     n_best: int = 1
     round_way: bool = False
 

@@ -3,7 +3,7 @@
 One pass checks a whole guess. The result is that of token-by-token greedy decoding.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -18,8 +18,11 @@ _SEARCH_ORDER = (0, 1, 2, 3, -1, 4, -2, 5, -3, 6)
 
 @dataclass
 class Hypothesis:
+    """With `boldness`, a change wins over a copy that is up to that many nats likelier."""
+
     source: Sequence[int]
     draft: Sequence[int]
+    boldness: float = 0.0
     tokens: list[int] = field(default_factory=list)
     log_probabilities: list[float] = field(default_factory=list)
     has_ended: bool = False
@@ -36,8 +39,12 @@ class Hypothesis:
         guess = self.draft[self._cursor : min(self._cursor + length, len(self.draft) - 1)]
         return [self.tokens[-1] if self.tokens else start_token, *guess]
 
-    def accept(self, fed: list[int], best: list[int], scores: list[float], end_token: int) -> None:
-        for index, (token, score) in enumerate(zip(best, scores, strict=True)):
+    def accept(self, fed: list[int], best: list[list[int]], scores: list[list[float]], end_token: int) -> None:
+        """`best` holds the two likeliest tokens after each one fed."""
+        for index, (pair, pair_scores) in enumerate(zip(best, scores, strict=True)):
+            is_copy = self._copied_in_a_row > 0 and self.draft[self._cursor : self._cursor + 1] == pair[:1]
+            choice = is_copy and pair_scores[1] + self.boldness > pair_scores[0]
+            token, score = pair[choice], pair_scores[choice]
             self.tokens.append(token)
             self.log_probabilities.append(score)
             self.has_ended = token == end_token
@@ -55,8 +62,8 @@ class Hypothesis:
         self._copied_in_a_row = 0
 
 
-def decode(runtimes: Sequence[Runtime], hypotheses: Sequence[Hypothesis]) -> Iterator[int]:
-    """Complete each hypothesis, yielding how many each batch finished. Several runtimes ensemble."""
+def decode(runtimes: Sequence[Runtime], hypotheses: Sequence[Hypothesis]) -> None:
+    """Complete each hypothesis. Several runtimes ensemble."""
     batch: list[Hypothesis] = []
     tokens = 0
     for hypothesis in sorted(hypotheses, key=lambda h: len(h.source)):
@@ -64,11 +71,9 @@ def decode(runtimes: Sequence[Runtime], hypotheses: Sequence[Hypothesis]) -> Ite
         tokens += padded_size(len(hypothesis.source))
         if tokens >= _BATCH_TOKENS:
             _decode_batch(runtimes, batch)
-            yield len(batch)
             batch, tokens = [], 0
     if batch:
         _decode_batch(runtimes, batch)
-        yield len(batch)
 
 
 @torch.inference_mode()
@@ -81,7 +86,7 @@ def _decode_batch(runtimes: Sequence[Runtime], batch: list[Hypothesis]) -> None:
         feeds = [Feed(tokens, [len(h.tokens) for h in members[i]]) for i, tokens in zip(live, fed, strict=True)]
         steps = [runtime.step([cache[i] for i in live], feeds) for runtime, cache in zip(runtimes, caches, strict=True)]
         mean = steps[0] if len(steps) == 1 else torch.stack(steps).mean(0).log_softmax(-1)
-        scores, best = (column.tolist() for column in mean.max(-1))
+        scores, best = (column.tolist() for column in mean.topk(2))
         row = 0
         for index, group_fed in zip(live, fed, strict=True):
             for hypothesis, tokens in zip(members[index], group_fed, strict=True):

@@ -1,6 +1,7 @@
 """Sentences in, rewritten sentences out: one model or an ensemble, greedy or n-best."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any
 
 import torch
@@ -9,28 +10,38 @@ from hubmodels.models.corrector.drafting import Hypothesis, decode
 from hubmodels.models.corrector.processing_corrector import CorrectorProcessor, Rewrite, reverse_words
 from hubmodels.models.corrector.runtime import Runtime, output_limit
 
-OnProgress = Callable[[float], object]
 _BEAM_ROWS = 64
 
 
 class Rewriter:
-    """Greedy decoding by the mean of `models`. Beam search uses the first of them."""
+    """Greedy decoding by the mean of the models that `loaders` return. Beam search uses the first.
 
-    def __init__(self, models: Sequence[Any], processor: CorrectorProcessor, right_to_left: bool = False) -> None:
-        self.model, self.processor = models[0], processor
-        self.runtimes = [Runtime(model) for model in models]
+    Loaders, not models, so that the float32 weights can be freed once they are in int8.
+    """
+
+    def __init__(
+        self, loaders: Sequence[Callable[[], Any]], processor: CorrectorProcessor, right_to_left: bool = False
+    ) -> None:
+        self._loaders, self.processor = loaders, processor
         self._order: Callable[[str], str] = reverse_words if right_to_left else str
         self._is_reversed = right_to_left
 
-    def greedy(self, sentences: Sequence[str], on_progress: OnProgress | None = None) -> list[Rewrite]:
+    @cached_property
+    def runtimes(self) -> list[Runtime]:
+        return [Runtime(load()) for load in self._loaders]
+
+    @cached_property
+    def model(self) -> Any:
+        return self._loaders[0]()
+
+    def greedy(self, sentences: Sequence[str], boldness: float = 0.0) -> list[Rewrite]:
         """A sentence on which the model runs away comes back as it was."""
         unique = list(dict.fromkeys(sentences))
         sources = self.processor.piece_ids(unique, self.processor.config.prefix)
         drafts = self.processor.piece_ids([self._order(sentence) for sentence in unique])
-        hypotheses = [Hypothesis(source, draft) for source, draft in zip(sources, drafts, strict=True)]
-        for finished in decode(self.runtimes, hypotheses):
-            if on_progress:
-                on_progress(finished / len(unique))
+        hypotheses = [Hypothesis(source, draft, boldness) for source, draft in zip(sources, drafts, strict=True)]
+        if hypotheses:
+            decode(self.runtimes, hypotheses)
         rewrites = {}
         for sentence, hypothesis in zip(unique, hypotheses, strict=True):
             rewrite = self.processor.rewrite(hypothesis.tokens, hypothesis.log_probabilities)

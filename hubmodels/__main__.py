@@ -1,0 +1,3 @@
+from hubmodels.cli import main
+
+raise SystemExit(main())

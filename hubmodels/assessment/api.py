@@ -1,0 +1,44 @@
+"""The functions that `import hubmodels` offers."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+from functools import lru_cache
+
+from hubmodels.assessment.assessor import Assessor
+from hubmodels.assessment.checkpoints import Checkpoints
+from hubmodels.assessment.records import Assessment
+from hubmodels.documents import Document
+from hubmodels.errors import InputError
+from hubmodels.scales import OUTPUTS
+
+
+def assess(
+    texts: str | Iterable[str] | Mapping[str, str],
+    *,
+    only: str | Collection[str] = OUTPUTS,
+    mode: str = "minimal",
+    checkpoints: Checkpoints | None = None,
+) -> list[Assessment]:
+    """One record per text, in order. A mapping's keys are the ids; otherwise they count from "1".
+
+    `only` picks from "cefr", "scores" and "edits". `mode` is "minimal" (confident edits only) or
+    "fluent" (a fuller rewrite). Models stay loaded between calls.
+    """
+    texts = [texts] if isinstance(texts, str) else texts
+    named = texts.items() if isinstance(texts, Mapping) else enumerate(texts, 1)
+    documents = [Document(str(name), text) for name, text in named]
+    for document in documents:
+        if not isinstance(document.text, str):
+            raise InputError(f"Text {document.id} is a {type(document.text).__name__}, not a string.")
+    wanted = [name.strip() for name in only.split(",")] if isinstance(only, str) else only
+    return list(shared_assessor(checkpoints).assess(documents, wanted, mode))
+
+
+def shared_assessor(checkpoints: Checkpoints | None = None) -> Assessor:
+    checkpoints = checkpoints or Checkpoints()
+    if isinstance(checkpoints.corrector, list):
+        checkpoints = replace(checkpoints, corrector=tuple(checkpoints.corrector))
+    return _assessor(checkpoints)
+
+
+_assessor = lru_cache(1)(Assessor)

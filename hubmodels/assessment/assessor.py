@@ -1,0 +1,130 @@
+"""Runs the models over texts: each text is parsed once and encoded once."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache
+
+import torch
+
+from hubmodels.assessment import screening
+from hubmodels.assessment.checkpoints import Checkpoints, LoadedModels
+from hubmodels.assessment.records import Assessment, Level, Score
+from hubmodels.documents import Document
+from hubmodels.errors import InputError
+from hubmodels.models.cefr.processing_cefr import parse_measures
+from hubmodels.models.corrector.correcting import Correction
+from hubmodels.models.encoder.modeling_encoder import EncoderHeadModel
+from hubmodels.models.encoder.processing_encoder import EncoderHeadProcessor, encode_texts
+from hubmodels.scales import MODES, OUTPUTS, TRAIT_RANGE
+from hubmodels.text.edits import apply_edits
+from hubmodels.text.explanations import explain_edits
+from hubmodels.text.parsing import ParsedText, parse
+from hubmodels.text.spelling import spelling_flags
+
+# Enough sentences to fill the corrector's batches, and few enough to show progress.
+_BATCH_CHARACTERS = 12_000
+States = dict[str, torch.Tensor]
+
+
+class Assessor:
+    def __init__(self, checkpoints: Checkpoints) -> None:
+        self.models = LoadedModels(checkpoints)
+
+    def assess(
+        self, documents: Iterable[Document], only: Collection[str] = OUTPUTS, mode: str = "minimal"
+    ) -> Iterator[Assessment]:
+        """One record per document, in order, as they are finished."""
+        _check_mode(mode)
+        if not only or set(only) - set(OUTPUTS):
+            raise InputError(f"'only' takes one or more of {', '.join(OUTPUTS)}, not {list(only)}.")
+        for batch in _batches(documents):
+            refusals = [document.problem or screening.refusal(document.text) for document in batch]
+            texts = [document.text for document, refusal in zip(batch, refusals, strict=True) if not refusal]
+            corrections = iter(self._corrections(texts, mode) if "edits" in only else [])
+            for document, refusal in zip(batch, refusals, strict=True):
+                record = Assessment(document.id, document.text, corrected=document.text, warnings=[*document.notes])
+                if refusal:
+                    record.warnings.insert(0, refusal)
+                else:
+                    self._fill(record, only, next(corrections, None))
+                yield record
+
+    def correct(self, texts: Iterable[str], mode: str = "minimal") -> Iterator[str]:
+        """Only the corrected texts, which takes no parse. One that cannot be assessed comes back as it is."""
+        _check_mode(mode)
+        for batch in _batches(Document("", text) for text in texts):
+            usable = [document.text for document in batch if not screening.refusal(document.text)]
+            edits = {text: c.edits for text, c in zip(usable, self._corrections(usable, mode), strict=True)}
+            yield from (apply_edits(document.text, edits.get(document.text, [])) for document in batch)
+
+    @torch.no_grad()
+    def vocabulary_score(self, text: str) -> float:
+        """The score of the stand-alone vocabulary model, which needs no encoder."""
+        if reason := screening.refusal(text):
+            raise InputError(reason)
+        model, processor = self.models.vocabulary
+        return round(model(**processor(text).to(model.device)).scores.clamp(*TRAIT_RANGE).item(), 3)
+
+    def _corrections(self, texts: Sequence[str], mode: str) -> list[Correction]:
+        if not texts:
+            return []
+        corrector = self.models.corrector
+        return corrector.fluent(texts) if mode == "fluent" else corrector.minimal(texts)
+
+    @torch.no_grad()
+    def _fill(self, record: Assessment, only: Collection[str], correction: Correction | None) -> None:
+        text, states = record.text, States()
+        parsed = cache(lambda: parse(text))
+        if "cefr" in only:
+            record.cefr = self._level(parsed(), states)
+        if "scores" in only:
+            record.scores = self._scores(text, states)
+        if record.cefr or record.scores:
+            record.warnings += screening.cautions(text)
+        if correction is not None:
+            record.edits = explain_edits(parsed(), correction.edits) if correction.edits else []
+            record.corrected = apply_edits(text, record.edits)
+            record.flags = spelling_flags(text, record.edits)
+            record.rounds = correction.rounds
+
+    def _level(self, text: ParsedText, states: States) -> Level:
+        model, processor = self.models.cefr
+        features = processor.features([text.text], parse_measures(text)[None]).to(model.device)
+        encoded = _encoded(model, processor, text.text, states) if model.config.uses_encoder else None
+        probabilities = model(features=features, encoder_states=encoded).logits[0].softmax(-1)
+        levels = model.config.levels
+        rounded = {level: round(p, 4) for level, p in zip(levels, probabilities.tolist(), strict=True)}
+        return Level(levels[int(probabilities.argmax())], rounded)
+
+    def _scores(self, text: str, states: States) -> dict[str, Score]:
+        model, processor = self.models.scorer
+        features = processor.features([text]).to(model.device)
+        output = model(features=features, encoder_states=_encoded(model, processor, text, states))
+        rows = torch.cat([output.scores, output.low, output.high]).T.tolist()
+        return {
+            trait: Score(*(round(value, 3) for value in row))
+            for trait, row in zip(model.config.traits, rows, strict=True)
+        }
+
+
+def _encoded(model: EncoderHeadModel, processor: EncoderHeadProcessor, text: str, states: States) -> torch.Tensor:
+    identity = model.config.encoder_identity
+    if identity not in states:
+        states[identity] = encode_texts(model, processor, [text])
+    return states[identity]
+
+
+def _check_mode(mode: str) -> None:
+    if mode not in MODES:
+        raise InputError(f"The mode is {' or '.join(MODES)}, not {mode!r}.")
+
+
+def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    batch, characters = [], 0
+    for document in documents:
+        batch.append(document)
+        characters += len(document.text)
+        if characters >= _BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch

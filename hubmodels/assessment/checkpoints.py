@@ -1,0 +1,86 @@
+"""Which checkpoints to use, loaded when first needed."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from hubmodels import models
+from hubmodels.downloads import model_folder
+from hubmodels.errors import ModelUnavailableError
+from hubmodels.models.corrector.correcting import Corrector
+from hubmodels.text.parsing import english
+
+BUNDLED = Path(__file__).parents[1] / "weights"
+
+
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+@dataclass(frozen=True)
+class Checkpoints:
+    """Each is a folder or a Hub id. Several correctors form an ensemble."""
+
+    cefr: str | Path = BUNDLED / "cefr"
+    scorer: str | Path = BUNDLED / "scorer"
+    vocabulary: str | Path = BUNDLED / "vocabulary"
+    corrector: str | Path | Sequence[str | Path] = BUNDLED / "corrector"
+
+
+class LoadedModels:
+    def __init__(self, checkpoints: Checkpoints) -> None:
+        self.checkpoints = checkpoints
+
+    @cached_property
+    def cefr(self) -> tuple[models.CefrModel, models.CefrProcessor]:
+        return _load(self.checkpoints.cefr, models.CefrModel, models.CefrProcessor)
+
+    @cached_property
+    def scorer(self) -> tuple[models.ScorerModel, models.ScorerProcessor]:
+        return _load(self.checkpoints.scorer, models.ScorerModel, models.ScorerProcessor)
+
+    @cached_property
+    def vocabulary(self) -> tuple[models.VocabularyModel, models.VocabularyProcessor]:
+        return _load(self.checkpoints.vocabulary, models.VocabularyModel, models.VocabularyProcessor)
+
+    @cached_property
+    def corrector(self) -> Corrector:
+        names = self.checkpoints.corrector
+        folders = []
+        for name in [names] if isinstance(names, str | Path) else names:
+            with _folder_of(name, models.CorrectorConfig) as folder:
+                folders.append(folder)
+        return Corrector(folders, best_device())
+
+    def download(self) -> None:
+        """Fetch everything that these checkpoints would fetch on first use."""
+        english()
+        _, corrector = self.vocabulary, self.corrector.config
+        bases = [model.config.base_model for model, _ in (self.cefr, self.scorer) if not model.config.includes_encoder]
+        bases += [corrector.base_model] * (not corrector.includes_base)
+        for name in (*bases, corrector.language_model):
+            model_folder(name)
+
+
+def _load(name: str | Path, model_class: Any, processor_class: Any) -> tuple[Any, Any]:
+    with _folder_of(name, model_class.config_class) as folder:
+        return model_class.from_pretrained(folder).to(best_device()), processor_class.from_pretrained(folder)
+
+
+@contextmanager
+def _folder_of(name: str | Path, config_class: Any) -> Iterator[Path]:
+    """The checkpoint's folder, if it holds the right kind of model. A failure to load it is worded for users."""
+    folder = model_folder(name)
+    try:
+        if config_class.get_config_dict(folder)[0].get("model_type") != config_class.model_type:
+            raise ModelUnavailableError(f"{name} is not a {config_class.model_type} checkpoint.")
+        yield folder
+    except ModelUnavailableError:
+        raise
+    except OSError as error:
+        raise ModelUnavailableError(f"Could not load {name}: {error}") from error

@@ -1,0 +1,51 @@
+"""Which texts can be assessed, and which deserve a caution. No model is needed to tell."""
+
+import regex
+
+from hubmodels.text.lexicon import zipf
+from hubmodels.text.normalise import plain
+
+MAX_WORDS = 25_000
+MAX_CHARACTERS = 250_000
+_SHORT_WORDS = 30
+_LONG_WORDS = 1_500
+_WORDS_TO_JUDGE_LANGUAGE = 15
+# About three quarters of a learner's words are this common in English, and a fifth of a Spanish text's.
+_EVERYDAY_ZIPF = 5.0
+_MIN_EVERYDAY_SHARE = 0.3
+
+
+def size_refusal(text: str) -> str | None:
+    if len(text) > MAX_CHARACTERS:
+        return f"The text has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}. Split it into parts."
+    if (words := len(text.split())) > MAX_WORDS:
+        return f"The text has {words:,} words; the limit is {MAX_WORDS:,}. Split it into parts."
+    return None
+
+
+def refusal(text: str) -> str | None:
+    """Why `text` gets no marks, or None if it gets them."""
+    if reason := size_refusal(text):
+        return reason
+    flat = plain(text)
+    if not flat:
+        return "The text is empty."
+    letters = len(regex.findall(r"\p{L}", flat))
+    if not letters:
+        return "The text has no words."
+    words = regex.findall(r"\p{Latin}+", flat.lower())
+    is_other_script = sum(map(len, words)) < letters / 2
+    everyday = sum(zipf(word) >= _EVERYDAY_ZIPF for word in words if len(word) > 1 or word == "i")
+    if is_other_script or (len(words) >= _WORDS_TO_JUDGE_LANGUAGE and everyday < _MIN_EVERYDAY_SHARE * len(words)):
+        return "The text does not seem to be in English."
+    return None
+
+
+def cautions(text: str) -> list[str]:
+    """Reasons to doubt the level and scores of a text that gets them."""
+    words = len(text.split())
+    if words < _SHORT_WORDS:
+        return [f"The text has fewer than {_SHORT_WORDS} words, so its level and scores are only a rough guess."]
+    if words > _LONG_WORDS:
+        return [f"The text has over {_LONG_WORDS:,} words. All of it was read, but the models learnt on shorter ones."]
+    return []

@@ -1,0 +1,43 @@
+"""Misspellings found by the word list, without a model."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+
+from hubmodels.text.edits import Edit, Flag
+from hubmodels.text.guards import protected_tokens
+from hubmodels.text.lexicon import is_word, suggest
+from hubmodels.text.segments import Segment, segment_text
+
+
+def _misspelt(segment: Segment) -> Iterator[tuple[int, str | None]]:
+    """The place of each misspelt word, and the word that was likeliest meant."""
+    protected = protected_tokens(segment)
+    for index, (token, form) in enumerate(zip(segment.tokens, segment.forms, strict=True)):
+        if token.kind == "word" and len(form) > 1 and index not in protected and not is_word(form):
+            meant = suggest(form.lower())
+            yield index, meant.capitalize() if meant and form[0].isupper() else meant
+
+
+def respelt(segment: Segment) -> str:
+    """The segment's view, with the likeliest word in place of each misspelling."""
+    meant = dict(_misspelt(segment))
+    pieces, position = [], 0
+    for index, form in enumerate(segment.forms):
+        start = segment.view.index(form, position)
+        pieces += [segment.view[position:start], meant.get(index) or form]
+        position = start + len(form)
+    return "".join(pieces)
+
+
+def spelling_flags(text: str, edits: Sequence[Edit]) -> list[Flag]:
+    """The misspellings that `edits` leave as they are."""
+    ends = [edit.end for edit in edits]
+    flags = []
+    for segment in segment_text(text, lambda form: True):
+        for index, meant in _misspelt(segment):
+            token = segment.tokens[index]
+            following = bisect_right(ends, token.start)
+            if following == len(edits) or edits[following].start >= token.end:
+                hint = f" Did you mean “{meant}”?" if meant else " Check it in a dictionary."
+                flags.append(Flag(token.start, token.end, "R:SPELL", f"“{token.form}” may be spelt wrongly.{hint}"))
+    return flags

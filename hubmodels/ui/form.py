@@ -1,0 +1,55 @@
+"""The layout that every tab shares: an essay on the left, what the models say beside and below it."""
+
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+import gradio as gr
+
+from hubmodels.assessment.assessor import Assessor
+from hubmodels.assessment.records import Assessment
+from hubmodels.documents import Document
+from hubmodels.errors import HubmodelsError
+from hubmodels.reports.markup import warnings_html
+from hubmodels.scales import MODES
+from hubmodels.ui.examples import EXAMPLES
+
+
+class Panels(NamedTuple):
+    beside: str
+    below: str = ""
+
+
+def essay_form(name: str, about: str, button: str, respond: Callable[[str, str], Panels], *, has_modes: bool) -> None:
+    """`respond` takes the essay and the mode. `name` is the route, and the start of the elements' ids."""
+    gr.Markdown(about)
+    with gr.Row():
+        with gr.Column():
+            essay = gr.Textbox(label="Essay", lines=8, max_lines=16, elem_id=f"{name}-essay")
+            inputs: list[gr.Textbox | gr.Radio] = [essay]
+            if has_modes:
+                info = "Minimal makes only confident corrections. Fluent rewrites more, and is wrong more often."
+                inputs.append(gr.Radio(list(MODES), value=MODES[0], label="Mode", info=info, elem_id=f"{name}-mode"))
+            submit = gr.Button(button, variant="primary", elem_id=f"{name}-submit")
+            gr.Examples(
+                [[text] for text in EXAMPLES.values()],
+                essay,
+                label="Made-up examples",
+                example_labels=list(EXAMPLES),
+                api_visibility="private",
+            )
+        beside = gr.HTML(elem_id=f"{name}-beside")
+    below = gr.HTML(elem_id=f"{name}-below")
+
+    def handle(text: str | None, mode: str = MODES[0]) -> tuple[str, str]:
+        try:
+            panels = respond(text or "", mode)
+        except HubmodelsError as error:
+            panels = Panels(warnings_html([str(error)]))
+        return panels.beside, panels.below
+
+    # One queue for all tabs, since they share the models.
+    submit.click(handle, inputs, [beside, below], api_name=name, concurrency_id="models", concurrency_limit=1)
+
+
+def assess_one(assessor: Assessor, text: str, only: Collection[str], mode: str) -> Assessment:
+    return next(assessor.assess([Document("1", text)], only, mode))
