@@ -60,7 +60,7 @@ def choose_annotators(sentences: Iterable[Sequence[Counts]], beta: float = 0.5) 
     total, chosen = np.zeros(3, int), []
     for options in sentences:
         merits = [
-            (f_score(*(total + counts), beta), counts.correct, -(counts.proposed + beta**2 * counts.gold))
+            (summary(total + counts, beta)["f_score"], counts.correct, -(counts.proposed + beta**2 * counts.gold))
             for counts in options
         ]
         chosen.append(merits.index(max(merits)))

@@ -108,7 +108,14 @@ def _join_moves(blocks: list[Change], old: list[str], new: list[str]) -> list[Ch
     for block in blocks:
         last = joined[-1] if joined else None
         is_near = last is not None and block.old.start - last.old.stop <= _MOVE_REACH
-        if last and is_near and (_same_words(old, last.old, new, block.new) or _same_words(old, block.old, new, last.new)):
+        if last and len(last.old) == len(last.new) == len(block.old) == len(block.new) == 1:
+            # "on ... of" to "to ... on" is two errors; only an exchange is a move.
+            is_near &= _same_words(old, last.old, new, block.new) and _same_words(old, block.old, new, last.new)
+        if (
+            last
+            and is_near
+            and (_same_words(old, last.old, new, block.new) or _same_words(old, block.old, new, last.new))
+        ):
             joined[-1] = _joined(last, block)
         else:
             joined.append(block)
@@ -124,7 +131,9 @@ def _split(block: Change, old: list[str], new: list[str]) -> list[Change]:
     """Separate neighbouring errors that can be fixed, and explained, one without the other."""
     if len(block.old) + len(block.new) < 2 or len(block.old) == len(block.new) == 1:
         return [block]
-    if len(block.old) == len(block.new) and all(_is_near(old[o], new[n]) for o, n in zip(block.old, block.new, strict=True)):
+    if len(block.old) == len(block.new) and all(
+        _is_near(old[o], new[n]) for o, n in zip(block.old, block.new, strict=True)
+    ):
         return [Change(range(o, o + 1), range(n, n + 1)) for o, n in zip(block.old, block.new, strict=True)]
     for edge in (0, -1):
         taken = _separable_edge(old[block.old.start : block.old.stop], new[block.new.start : block.new.stop], edge)
@@ -146,7 +155,12 @@ def _separable_edge(old: list[str], new: list[str], edge: int) -> tuple[int, int
     loose = (",", "the", "a", "an") if edge == 0 else (",", ".", "?", "the", "a", "an")
     for mine, other, taken in ((old, new, (1, 0)), (new, old, (0, 1))):
         rest = mine[1:] if edge == 0 else mine[:-1]
-        if rest and mine[edge] in loose and _is_near(rest[edge], other[edge]) and rest[edge][0].isupper() == other[edge][0].isupper():
+        if (
+            rest
+            and mine[edge] in loose
+            and _is_near(rest[edge], other[edge])
+            and rest[edge][0].isupper() == other[edge][0].isupper()
+        ):
             return taken
     return None
 

@@ -8,7 +8,17 @@ from errant.en.classifier import classify
 from spacy.tokens import Span, Token
 
 from hubmodels.text.edits import Edit
+from hubmodels.text.lexicon import is_word
 from hubmodels.text.parsing import ParsedText
+
+_VAGUE_TYPES = ("R:SPELL", "R:MORPH", "R:OTHER", "R:VERB", "R:NOUN")
+_INFLECTIONS = {
+    "VBZ": "R:VERB:SVA",
+    "VBD": "R:VERB:TENSE",
+    "VBG": "R:VERB:FORM",
+    "VBN": "R:VERB:FORM",
+    "NNS": "R:NOUN:NUM",
+}
 
 
 @dataclass(frozen=True)
@@ -45,4 +55,15 @@ def classify_edits(original: ParsedText, corrected: ParsedText, edits: Sequence[
         while len(old) + len(new) > 2 and old and new and old[0].text == new[0].text:
             old, new = old[1:], new[1:]
         error_type = classify(ErrantEdit(old.doc, new.doc, [old.start, old.end, new.start, new.end])).type
+        if error_type in _VAGUE_TYPES and len(old) == len(new) == 1:
+            error_type = _inflection_type(old[0], new[0]) or error_type
         yield Mistake("R:OTHER" if error_type == "UNK" else error_type, old, new, edit)
+
+
+def _inflection_type(old: Token, new: Token) -> str | None:
+    """An error misleads the tagger ("he like" has a preposition), so trust the corrected text's tag."""
+    if not is_word(old.text):
+        return None
+    if old.lower_ == new.lemma_.lower() != new.lower_:
+        return _INFLECTIONS.get(new.tag_)
+    return {"VBP": "R:VERB:SVA", "NN": "R:NOUN:NUM"}.get(new.tag_) if old.lower_ == new.lower_ + "s" else None

@@ -13,7 +13,7 @@ from hubmodels.text.segments import Segment
 _MAX_GROWTH = 4
 _MAX_LOSS = 4
 _MAX_QUOTED_TOKENS = 6
-_SENTENCE_OPENERS = frozenset(".!?:\"(")
+_SENTENCE_OPENERS = frozenset('.!?:"(')
 
 
 def protected_tokens(segment: Segment) -> set[int]:
@@ -23,7 +23,7 @@ def protected_tokens(segment: Segment) -> set[int]:
         if token.kind == "word":
             is_kept = not token.form.isascii() or segment.is_stand_in(index) or _is_name(segment, index)
         else:
-            is_kept = token.kind != "mark" or token.form in "\"()%"
+            is_kept = token.kind != "mark" or token.form in '"()%'
         if is_kept:
             protected.add(index)
     return protected
@@ -50,7 +50,9 @@ def _is_safe(alignment: Alignment, change: Change, protected: set[int]) -> bool:
         return False  # It would split a date, an amount or a name.
     return (
         _keeps(Counter(segment.forms[index] for index in change.old if index in protected), new)
-        and not any(alignment.target[i].kind not in ("word", "mark") and alignment.target[i].form not in old for i in change.new)
+        and not any(
+            alignment.target[i].kind not in ("word", "mark") and alignment.target[i].form not in old for i in change.new
+        )
         and all(word in old or not word.islower() or is_word(word) for word in new if word.isalpha())
         and not any(are_spelling_variants(before, after) for before in old for after in new)
         and not _is_layout_artefact(alignment, change)
@@ -72,9 +74,9 @@ def _is_layout_artefact(alignment: Alignment, change: Change) -> bool:
     """The model takes every segment for a whole sentence, but cuts and headings are not."""
     segment, old, new = alignment.segment, alignment.old_words(change), alignment.new_words(change)
     is_case_only = bool(old) and [word.lower() for word in old] == [word.lower() for word in new]
-    if change.old.stop == len(segment.tokens) and (segment.is_cut_at_end or segment.is_heading):
-        if not new or not new[-1][0].isalpha():
-            return bool(old or new)
+    is_at_open_end = change.old.stop == len(segment.tokens) and (segment.is_cut_at_end or segment.is_heading)
+    if is_at_open_end and (not new or not new[-1][0].isalpha()):
+        return bool(old or new)
     if change.old.start == 0 and segment.is_cut_at_start:
         return new != ["I"] and (not new or not old or new[0][0].isupper() != old[0][0].isupper())
     return segment.is_heading and is_case_only and old[0][0].isupper()

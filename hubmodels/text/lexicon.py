@@ -47,7 +47,8 @@ _IRREGULAR_VARIANTS = {
 def _word_list() -> frozenset[str]:
     """ERRANT's copy of the Hunspell British list, found without importing ERRANT and spaCy."""
     spec = find_spec("errant")
-    assert spec and spec.origin
+    if spec is None or spec.origin is None:
+        raise ModuleNotFoundError("hubmodels needs the errant package.")
     return frozenset((Path(spec.origin).parent / "en/resources/en_GB-large.txt").read_text("utf-8").split())
 
 

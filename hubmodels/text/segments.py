@@ -79,7 +79,9 @@ def _boundary_strength(tokens: list[Token], place: int) -> int:
         return -1
     opens_clause = after.form.lower() in _CLAUSE_OPENERS
     starts_with_subject = place + 1 < len(tokens) and tokens[place + 1].form.lower() in _SUBJECTS
-    return 4 * (before.form in (".", "!", "?", ";")) + 2 * (before.form == ",") + opens_clause * (1 + starts_with_subject)
+    return (
+        4 * (before.form in (".", "!", "?", ";")) + 2 * (before.form == ",") + opens_clause * (1 + starts_with_subject)
+    )
 
 
 def _forms(tokens: list[Token], is_upper_case: bool, can_read: Callable[[str], bool]) -> list[str]:
@@ -103,9 +105,9 @@ def _join(text: str, tokens: list[Token], forms: list[str]) -> str:
         has_space = any(char.isspace() for char in text[before.end : token.start])
         if token.form in CLOSING_MARKS and before.kind != "symbol" and not _opens_token(tokens, index):
             has_space = False
-        elif _lacks_space(tokens, index):
-            has_space = True
-        elif "mark" not in (before.kind, token.kind) and _STAND_IN in forms[index - 1 : index + 1]:
+        elif _lacks_space(tokens, index) or (
+            "mark" not in (before.kind, token.kind) and _STAND_IN in forms[index - 1 : index + 1]
+        ):
             has_space = True
         view += " " * has_space + forms[index]
     return view

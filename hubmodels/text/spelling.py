@@ -7,6 +7,7 @@ from hubmodels.text.edits import Edit, Flag
 from hubmodels.text.guards import protected_tokens
 from hubmodels.text.lexicon import is_word, suggest
 from hubmodels.text.segments import Segment, segment_text
+from hubmodels.text.tokens import Token
 
 
 def _misspelt(segment: Segment) -> Iterator[tuple[int, str | None]]:
@@ -29,15 +30,19 @@ def respelt(segment: Segment) -> str:
     return "".join(pieces)
 
 
+def missed_misspellings(segment: Segment, edits: Sequence[Edit]) -> Iterator[tuple[Token, str | None]]:
+    """The misspelt words that `edits` leave as they are, each with the word that was likeliest meant."""
+    for index, meant in _misspelt(segment):
+        token = segment.tokens[index]
+        following = bisect_right(edits, token.start, key=lambda edit: edit.end)
+        if following == len(edits) or edits[following].start >= token.end:
+            yield token, meant.upper() if meant and segment.is_upper_case else meant
+
+
 def spelling_flags(text: str, edits: Sequence[Edit]) -> list[Flag]:
-    """The misspellings that `edits` leave as they are."""
-    ends = [edit.end for edit in edits]
     flags = []
     for segment in segment_text(text, lambda form: True):
-        for index, meant in _misspelt(segment):
-            token = segment.tokens[index]
-            following = bisect_right(ends, token.start)
-            if following == len(edits) or edits[following].start >= token.end:
-                hint = f" Did you mean “{meant}”?" if meant else " Check it in a dictionary."
-                flags.append(Flag(token.start, token.end, "R:SPELL", f"“{token.form}” may be spelt wrongly.{hint}"))
+        for token, meant in missed_misspellings(segment, edits):
+            hint = f"Did you mean “{meant}”?" if meant else "Check it in a dictionary."
+            flags.append(Flag(token.start, token.end, "R:SPELL", f"“{token.form}” may be spelt wrongly. {hint}"))
     return flags

@@ -36,5 +36,5 @@ class Token(NamedTuple):
 def tokenise(text: str, start: int = 0, end: int | None = None) -> list[Token]:
     """Tokens whose `form` is in plain typography. Invisible characters stay in the gaps."""
     matches = _TOKEN.finditer(text, start, end)
-    tokens = (Token(plain(match[0]), *match.span(), match.lastgroup) for match in matches)  # type: ignore[arg-type]
+    tokens = (Token(plain(match[0]), match.start(), match.end(), match.lastgroup) for match in matches)  # type: ignore[arg-type]
     return [token for token in tokens if token.form]

@@ -33,9 +33,8 @@ class VerbMatch(NamedTuple):
 def find_verb_patterns(doc: Doc) -> Iterator[VerbMatch]:
     """At most one match per verb group, with the indices of its auxiliaries and main verb."""
     for verb in doc:
-        if verb.tag_.startswith("VB") and not _is_auxiliary(verb):
-            if pattern := verb_pattern(verb):
-                yield VerbMatch(pattern, tuple(token.i for token in _group(verb)))
+        if verb.tag_.startswith("VB") and not _is_auxiliary(verb) and (pattern := verb_pattern(verb)):
+            yield VerbMatch(pattern, tuple(token.i for token in _group(verb)))
 
 
 def verb_groups(doc: Doc) -> dict[str, list[str]]:

@@ -25,9 +25,7 @@ def find_files(folder: Path, *patterns: str) -> list[Path]:
     for pattern in patterns:
         if paths := sorted(folder.rglob(pattern)):
             return paths
-    raise InputError(
-        f"{folder} holds no {' or '.join(patterns)}. docs/training.md says where to get the corpora."
-    )
+    raise InputError(f"{folder} holds no {' or '.join(patterns)}. docs/training.md says where to get the corpora.")
 
 
 def load_ellipse(data: Path) -> DatasetDict:
@@ -51,8 +49,7 @@ def load_write_and_improve(data: Path) -> DatasetDict:
             writer = f"wi:{record.get('userid') or record['id']}"
             part = "test" if name == "dev" else assign_part(writer)
             rows.append(
-                _levelled(part, record["id"], writer, record["text"], record["cefr"][:2])
-                | {"edits": _edits(record)}
+                _levelled(part, record["id"], writer, record["text"], record["cefr"][:2]) | {"edits": _edits(record)}
             )
     test_writers = {row["group"] for row in rows if row["part"] == "test"}
     return _by_part(row for row in rows if row["part"] == "test" or row["group"] not in test_writers)

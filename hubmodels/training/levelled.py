@@ -57,7 +57,12 @@ def augment(essays: Sequence[Essay], language_model: str, seed: int) -> list[Ess
         openings = [plain(essay["text"][: len(essay["text"]) // 2]).rsplit(" ", 1)[0] for essay in batch]
         prompts = tokenizer(openings, padding=True, truncation=True, max_length=_PROMPT_TOKENS, return_tensors="pt")
         written = model.generate(
-            **prompts, do_sample=True, top_k=50, top_p=0.95, max_new_tokens=_NEW_TOKENS, pad_token_id=tokenizer.eos_token_id
+            **prompts,
+            do_sample=True,
+            top_k=50,
+            top_p=0.95,
+            max_new_tokens=_NEW_TOKENS,
+            pad_token_id=tokenizer.eos_token_id,
         )
         texts = tokenizer.batch_decode(written[:, prompts.input_ids.shape[1] :], skip_special_tokens=True)
         added += [essay | {"text": text.strip()} for essay, text in zip(batch, texts, strict=True) if text.strip()]

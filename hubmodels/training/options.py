@@ -34,9 +34,7 @@ def add_encoder_options(parser: ArgumentParser) -> None:
     parser.add_argument("--layers", type=int, default=8, help="how many of its layers to keep")
 
 
-def run(
-    parser: ArgumentParser, job: Callable[[Accelerator, Namespace], None], arguments: Sequence[str] | None
-) -> None:
+def run(parser: ArgumentParser, job: Callable[[Accelerator, Namespace], None], arguments: Sequence[str] | None) -> None:
     options = parser.parse_args(arguments)
     accelerator = Accelerator(mixed_precision=getattr(options, "mixed_precision", None))
     logging.basicConfig(format="%(asctime)s %(message)s")

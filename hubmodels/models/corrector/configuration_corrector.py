@@ -8,6 +8,7 @@ from ..base import FORMAT_VERSION, check_format
 
 LEFT_TO_RIGHT = "left_to_right"
 RIGHT_TO_LEFT = "right_to_left"
+ERROR_GENERATOR = "error_generator"
 
 
 class CorrectorConfig(T5Config):

@@ -44,14 +44,20 @@ class Corrector:
 
     @cached_property
     def right_to_left(self) -> Rewriter:
-        return Rewriter([partial(self._load, self.checkpoints[0], RIGHT_TO_LEFT)], self.processor, right_to_left=True)
+        return self.rewriter(RIGHT_TO_LEFT)
+
+    def rewriter(self, adapter: str) -> Rewriter:
+        """One adapter of the first checkpoint."""
+        return Rewriter([partial(self._load, self.checkpoints[0], adapter)], self.processor, adapter == RIGHT_TO_LEFT)
 
     def _load(self, checkpoint: str | Path, adapter: str) -> torch.nn.Module:
         model: torch.nn.Module = CorrectorModel.from_pretrained(checkpoint, adapter=adapter)
         return model.to(self.device)
 
-    def minimal(self, texts: Sequence[str]) -> list[Correction]:
-        return [Correction(confident_edits(found, self.config)) for found in propose(self.left_to_right, texts)]
+    def minimal(self, texts: Sequence[str], min_confidence: float | None = None) -> list[Correction]:
+        least = self.config.min_confidence if min_confidence is None else min_confidence
+        weights = self.config.confidence_weights
+        return [Correction(confident_edits(found, weights, least)) for found in propose(self.left_to_right, texts)]
 
     def fluent(self, texts: Sequence[str]) -> list[Correction]:
         fluency = fluency_scorer(self.config.language_model, self.device)

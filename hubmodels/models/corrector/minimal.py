@@ -1,16 +1,16 @@
 """Minimal mode: one rewrite of each sentence, of which only the confident edits are kept."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from hubmodels.models.corrector.confidence import confidence, edit_evidence
-from hubmodels.models.corrector.configuration_corrector import CorrectorConfig
+from hubmodels.models.corrector.confidence import confidence, edit_evidence, word_list_evidence
 from hubmodels.models.corrector.processing_corrector import Rewrite
 from hubmodels.models.corrector.rewriting import Rewriter
 from hubmodels.text.alignment import align
 from hubmodels.text.edits import Edit
 from hubmodels.text.guards import safe_edits
 from hubmodels.text.segments import Segment
+from hubmodels.text.spelling import missed_misspellings
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Proposal:
 
 
 def propose(rewriter: Rewriter, texts: Sequence[str]) -> list[list[Proposal]]:
-    """For each text, every edit that the model makes and the guards allow, in order."""
+    """For each text, every edit that the model or the word list offers and the guards allow, in order."""
     segments = [rewriter.processor.segments(text) for text in texts]
     rewrites = iter(rewriter.greedy([segment.view for group in segments for segment in group]))
     return [
@@ -29,12 +29,16 @@ def propose(rewriter: Rewriter, texts: Sequence[str]) -> list[list[Proposal]]:
     ]
 
 
-def _proposals(text: str, segment: Segment, rewrite: Rewrite) -> Iterator[Proposal]:
+def _proposals(text: str, segment: Segment, rewrite: Rewrite) -> list[Proposal]:
     alignment = align(text, segment, rewrite.text)
-    for change, edit in safe_edits(alignment):
-        yield Proposal(edit, edit_evidence(alignment, change, rewrite))
+    found = [Proposal(edit, edit_evidence(alignment, change, rewrite)) for change, edit in safe_edits(alignment)]
+    # T5 sees word pieces, not letters, and copies many a misspelling that the word list can repair.
+    for token, meant in missed_misspellings(segment, [proposal.edit for proposal in found]):
+        if meant:
+            found.append(Proposal(Edit(token.start, token.end, meant), word_list_evidence(token.form, meant)))
+    return sorted(found, key=lambda proposal: (proposal.edit.start, proposal.edit.end))
 
 
-def confident_edits(proposals: Sequence[Proposal], config: CorrectorConfig) -> list[Edit]:
-    rated = [(p.edit, confidence(p.evidence, config.confidence_weights)) for p in proposals]
-    return [replace(edit, confidence=value) for edit, value in rated if value >= config.min_confidence]
+def confident_edits(proposals: Sequence[Proposal], weights: Mapping[str, float] | None, least: float) -> list[Edit]:
+    rated = [(p.edit, confidence(p.evidence, weights)) for p in proposals]
+    return [replace(edit, confidence=value) for edit, value in rated if value >= least]

@@ -64,7 +64,11 @@ class CorrectorProcessor(Processor):
         """None unless `ids` are ordinary pieces and then the end mark."""
         special = range(len(self._pieces) - 100, self.config.vocab_size)  # T5's sentinels and spare rows
         body = ids[:-1]
-        if not body or ids[-1] != self.config.eos_token_id or any(i in special or i <= self.tokenizer.unk_token_id for i in body):
+        if (
+            not body
+            or ids[-1] != self.config.eos_token_id
+            or any(i in special or i <= self.tokenizer.unk_token_id for i in body)
+        ):
             return None
         pieces = [self._pieces[piece].replace(_WORD_START, " ") for piece in body]
         pieces[0] = pieces[0].lstrip()

@@ -68,7 +68,9 @@ class Rewriter:
                 output_scores=True,
                 return_dict_in_generate=True,
             )
-            for row, (ids, score) in enumerate(zip(output.sequences.tolist(), output.sequences_scores.tolist(), strict=True)):
+            for row, (ids, score) in enumerate(
+                zip(output.sequences.tolist(), output.sequences_scores.tolist(), strict=True)
+            ):
                 if end in ids and (rewrite := self.processor.rewrite(ids[1 : ids.index(end) + 1])):
                     found[batch[row // n]].append((self._order(rewrite.text), score))
         return found

@@ -91,13 +91,16 @@ class Runtime:
         counts = [int(mask.sum()) for mask in masks]
         rows = self._embed(sources)
         for layer in self.encoder:
-            parts = layer.qkv(self._norm(rows, layer.norms[0])).split(counts)
-            attended = [self._attend(*self._unpack(p, m), b, m) for p, m, b in zip(parts, masks, biases, strict=True)]
+            parts = map(self._unpack, layer.qkv(self._norm(rows, layer.norms[0])).split(counts), masks)
+            attended = [self._attend(qkv[0], qkv[1:], b, m) for qkv, m, b in zip(parts, masks, biases, strict=True)]
             rows += layer.out(torch.cat(attended))
             rows += layer.feed_forward(self._norm(rows, layer.norms[1]))
         rows = self._norm(rows, self.final_norms[0])
 
-        groups = [Group(b, self._cache(*m.shape), self._cache(len(m), m.shape[1] + _ROOM_TO_GROW)) for m, b in zip(masks, source_biases, strict=True)]
+        groups = [
+            Group(b, self._cache(*m.shape), self._cache(len(m), m.shape[1] + _ROOM_TO_GROW))
+            for m, b in zip(masks, source_biases, strict=True)
+        ]
         for index, layer in enumerate(self.decoder):
             for group, part, mask in zip(groups, layer.cross_kv(rows).split(counts), masks, strict=True):
                 group.cross[index] = self._unpack(part, mask)
@@ -109,7 +112,9 @@ class Runtime:
         counts = [int(mask.sum()) for mask in masks]
         places, biases = [], []
         for group, feed, mask in zip(groups, feeds, masks, strict=True):
-            positions = torch.tensor(feed.offsets, device=self.device)[:, None] + torch.arange(MAX_DRAFT, device=self.device)
+            positions = torch.tensor(feed.offsets, device=self.device)[:, None] + torch.arange(
+                MAX_DRAFT, device=self.device
+            )
             places.append((mask.nonzero()[:, 0], positions[mask]))
             biases.append(self._position_bias(True, group.past.shape[-2])[0, :, positions].transpose(0, 1))
         rows = self._embed([feed.tokens for feed in feeds])
@@ -120,14 +125,14 @@ class Runtime:
                 split = part.unflatten(1, (3, self.config.num_heads, -1))
                 group.past[index][:, sentence, :, position] = split[:, 1:]
                 query = self._unpack(split[:, 0].flatten(1), mask)[0]
-                attended.append(self._attend(query, *group.past[index, :, : len(mask)], bias, mask))
+                attended.append(self._attend(query, group.past[index, :, : len(mask)], bias, mask))
             rows += layer.out(torch.cat(attended))
 
             attended = []
             parts = layer.cross_q(self._norm(rows, layer.norms[1])).split(counts)
             for group, part, mask in zip(groups, parts, masks, strict=True):
-                keys, values = group.cross[index, :, : len(mask)]
-                attended.append(self._attend(self._unpack(part, mask)[0], keys, values, group.source_bias[: len(mask)], mask))
+                memory = group.cross[index, :, : len(mask)]
+                attended.append(self._attend(self._unpack(part, mask)[0], memory, group.source_bias[: len(mask)], mask))
             rows += layer.cross_out(torch.cat(attended))
             rows += layer.feed_forward(self._norm(rows, layer.norms[2]))
         return self.output(self._norm(rows, self.final_norms[1]) * self.output_scale).log_softmax(-1)
@@ -158,10 +163,8 @@ class Runtime:
         return padded.unflatten(2, (-1, self.config.num_heads, self.config.d_kv)).permute(2, 0, 3, 1, 4)
 
     @staticmethod
-    def _attend(
-        query: torch.Tensor, keys: torch.Tensor, values: torch.Tensor, bias: torch.Tensor, mask: torch.Tensor
-    ) -> torch.Tensor:
-        attended = functional.scaled_dot_product_attention(query, keys, values, bias, scale=1.0)
+    def _attend(query: torch.Tensor, memory: torch.Tensor, bias: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        attended = functional.scaled_dot_product_attention(query, memory[0], memory[1], bias, scale=1.0)
         return attended.transpose(1, 2)[mask].flatten(1)
 
     def _position_bias(self, is_decoder: bool, size: int) -> torch.Tensor:

@@ -15,7 +15,7 @@ class EncoderHeadConfig(VersionedConfig):
     needed. With `includes_encoder`, the folder stands alone.
     """
 
-    sub_configs_defaults = {"encoder": SubConfigSpec(config_class=LongformerConfig)}
+    sub_configs_defaults = {"encoder": SubConfigSpec(config_class=LongformerConfig)}  # noqa: RUF012
 
     encoder: Any = None
     base_model: str = "FacebookAI/roberta-base"

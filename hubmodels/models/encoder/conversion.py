@@ -44,7 +44,7 @@ def build_longformer(base_model: str, config: LongformerConfig) -> LongformerMod
     """Copy the base's weights, tile its positions, and start global attention from local."""
     base = load_strictly(AutoModel.from_pretrained, model_folder(base_model), add_pooling_layer=False)
     source = base.state_dict()
-    reserved = config.pad_token_id + 1
+    reserved = base.config.pad_token_id + 1
     learnt = source["embeddings.position_embeddings.weight"]
     tiled = torch.arange(config.max_position_embeddings - reserved) % (len(learnt) - reserved) + reserved
     source["embeddings.position_embeddings.weight"] = torch.cat([learnt[:reserved], learnt[tiled]])

@@ -15,7 +15,7 @@ from .conversion import build_longformer
 _shared_encoders: WeakValueDictionary[str, LongformerModel] = WeakValueDictionary()
 
 
-def layer_states(longformer: LongformerModel, input_ids: torch.Tensor) -> Iterator[torch.Tensor]:
+def layer_states(longformer: Any, input_ids: torch.Tensor) -> Iterator[torch.Tensor]:
     """Each layer's states for one unpadded window, with global attention on its first token.
 
     Equal to `LongformerModel.forward`, which pads to a multiple of 512 tokens and so doubles the

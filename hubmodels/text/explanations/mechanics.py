@@ -23,13 +23,17 @@ def spacing(mistake: Mistake) -> str | None:
 
 def spelling(mistake: Mistake) -> str:
     old, new = mistake.old.text.lower(), mistake.new.text.lower()
-    steps = Levenshtein.editops(old, new)
+    if is_word(old):
+        return f"{quoted(old)} looks similar, but it is a different word"
+    steps = list(Levenshtein.editops(old, new))
     if len(steps) == 1:
         step = steps[0]
         if step.tag == "insert":
             letter = new[step.dest_pos]
             is_double = new.count(letter * 2) > old.count(letter * 2)
-            return f"this word has a double {quoted(letter)}" if is_double else f"the letter {quoted(letter)} is missing"
+            return (
+                f"this word has a double {quoted(letter)}" if is_double else f"the letter {quoted(letter)} is missing"
+            )
         letter = old[step.src_pos]
         if step.tag == "replace":
             return f"this word is spelt with {quoted(new[step.dest_pos])} in place of {quoted(letter)}"

@@ -29,7 +29,12 @@ def uncountable(mistake: Mistake) -> str | None:
     if new in _UNCOUNTABLE and old == new + "s":
         return f"we cannot count {quoted(new)}, so it has no plural"
     noun = _noun_after(mistake)
-    if old in ("a", "an", "many") and new not in ("a", "an", "the") and noun is not None and noun.lower_ in _UNCOUNTABLE:
+    if (
+        old in ("a", "an", "many")
+        and new not in ("a", "an", "the")
+        and noun is not None
+        and noun.lower_ in _UNCOUNTABLE
+    ):
         return f"we cannot count {quoted(noun)}, so it does not go with {quoted(old)}"
     return None
 

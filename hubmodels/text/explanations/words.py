@@ -5,7 +5,11 @@ from hubmodels.text.explanations.wording import in_context, quoted
 from hubmodels.text.lexicon import is_word
 
 _CONFUSABLE = (
-    {"their": "means “belonging to them”", "there": "shows a place or starts “there is”", "they're": "means “they are”"},
+    {
+        "their": "means “belonging to them”",
+        "there": "shows a place or starts “there is”",
+        "they're": "means “they are”",
+    },
     {"your": "means “belonging to you”", "you're": "means “you are”"},
     {"its": "means “belonging to it”", "it's": "means “it is” or “it has”"},
     {"than": "compares two things", "then": "means “after that”"},
@@ -32,8 +36,9 @@ _PERIODS = frozenset(
 
 
 def repeated(mistake: Mistake) -> str | None:
-    neighbours = [token.lower_ for token in (mistake.before, mistake.after) if token is not None]
-    return "you wrote it twice" if not mistake.new and mistake.old.text.lower() in neighbours else None
+    old = mistake.old
+    nearby = [token.lower_ for token in old.doc[max(0, old.start - 1) : old.end + 1]]
+    return "you wrote it twice" if not mistake.new and nearby.count(old.text.lower()) > 1 else None
 
 
 def confused(mistake: Mistake) -> str | None:

@@ -1,0 +1,1 @@
+"""Measures each model beside its baselines, and writes the figures into its card."""

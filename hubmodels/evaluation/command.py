@@ -1,0 +1,41 @@
+"""Measure a model, print its figures and, with --write, put them in its card."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from accelerate import Accelerator
+
+from hubmodels.assessment.checkpoints import BUNDLED
+from hubmodels.evaluation import cefr, corrector, metric_check, scorer, vocabulary
+from hubmodels.evaluation.figures import write_section
+from hubmodels.training.options import data_parser, run
+
+_SECTIONS = {
+    "vocabulary": vocabulary.results,
+    "vocabulary-published": vocabulary.published,
+    "cefr": cefr.results,
+    "cefr-published": cefr.published,
+    "scorer": scorer.results,
+    "corrector-fluency": corrector.fluency,
+    "corrector-precision": corrector.precision,
+    "corrector-types": corrector.error_types,
+    "metrics": metric_check.results,
+}
+
+
+def evaluate(accelerator: Accelerator, options: Namespace) -> None:
+    options.model = options.model or BUNDLED / options.section.partition("-")[0]
+    figures = _SECTIONS[options.section](accelerator, options)
+    print(figures)
+    if options.write:
+        write_section(options.write, options.section, figures)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = data_parser(__doc__)
+    parser.add_argument("section", choices=_SECTIONS)
+    parser.add_argument("--model", type=Path, help="default: the bundled checkpoint")
+    parser.add_argument("--write", type=Path, metavar="CARD", help="a Markdown file with this section's markers")
+    parser.add_argument("--augmenter", default="openai-community/gpt2", help="for cefr-published")
+    run(parser, evaluate, arguments)

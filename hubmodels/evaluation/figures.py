@@ -1,0 +1,41 @@
+"""Bootstrap intervals, Markdown tables, and their place in a model card."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hubmodels.errors import InputError
+
+_RESAMPLES = 1000
+
+
+def estimate(statistic: Callable[..., float], *columns: ArrayLike, digits: int = 3, scale: float = 1.0) -> str:
+    """The statistic with its 95% bootstrap interval over the rows of `columns`."""
+    arrays, rng = [np.asarray(column) for column in columns], np.random.default_rng(0)
+    draws = rng.integers(len(arrays[0]), size=(_RESAMPLES, len(arrays[0])))
+    low, high = np.nanpercentile([statistic(*(array[rows] for array in arrays)) for rows in draws], [2.5, 97.5])
+    return f"{scale * statistic(*arrays):.{digits}f} ({scale * low:.{digits}f}–{scale * high:.{digits}f})"
+
+
+def percent(statistic: Callable[..., float], *columns: ArrayLike) -> str:
+    return estimate(statistic, *columns, digits=1, scale=100)
+
+
+def share(outcomes: ArrayLike) -> str:
+    return percent(np.mean, outcomes)
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    return "\n".join("| " + " | ".join(map(str, row)) + " |" for row in (header, ["---"] * len(header), *rows))
+
+
+def write_section(card: Path, name: str, figures: str) -> None:
+    """Replace what stands between `<!-- name -->` and `<!-- /name -->`."""
+    marked = re.compile(f"(<!-- {name} -->\n).*?(<!-- /{name} -->)", re.DOTALL)
+    text, count = marked.subn(lambda match: f"{match[1]}{figures}\n{match[2]}", card.read_text("utf-8"))
+    if not count:
+        raise InputError(f"{card} has no <!-- {name} --> section.")
+    card.write_text(text, "utf-8")

@@ -1,0 +1,169 @@
+"""Train an adapter of the corrector on FCE and then Write & Improve, with or without fluency boost."""
+
+import random
+import shutil
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from accelerate import Accelerator
+from transformers import T5Config
+
+from hubmodels.downloads import model_folder
+from hubmodels.models import CorrectorConfig
+from hubmodels.models.corrector.configuration_corrector import ERROR_GENERATOR, LEFT_TO_RIGHT, RIGHT_TO_LEFT
+from hubmodels.models.corrector.correcting import Corrector
+from hubmodels.models.corrector.fluency import fluency_scorer
+from hubmodels.models.corrector.processing_corrector import reverse_words
+from hubmodels.training import tuning
+from hubmodels.training.adapter import AdapterTrainer
+from hubmodels.training.benchmarks import read_lines
+from hubmodels.training.boost import METHODS, Booster, BoostSettings
+from hubmodels.training.corpora import load_fce, load_write_and_improve
+from hubmodels.training.loop import Settings
+from hubmodels.training.options import run, training_parser
+from hubmodels.training.pairs import Pair, sentence_pairs, thin_unchanged
+
+_DEV_PAIRS = 200
+
+
+@dataclass
+class AdapterLearner:
+    """One adapter of the folder `options.out`, which is saved after every pass."""
+
+    accelerator: Accelerator
+    options: Namespace
+    config: CorrectorConfig
+    adapter: str
+    dev: Sequence[Pair]
+    passes: int = 0
+
+    @property
+    def folder(self) -> Path:
+        return self.options.out / self.adapter
+
+    def start(self) -> Path | None:
+        """The weights that the next pass begins from."""
+        if self.passes:
+            return self.folder
+        given = self.options.start_from
+        # A new right-to-left adapter or error generator learns faster from a corrector than from nothing.
+        folders = [given / name for name in (self.adapter, LEFT_TO_RIGHT)] if given else []
+        return next((folder for folder in folders if folder.exists()), None)
+
+    def learn(self, stages: Sequence[Sequence[Pair]]) -> None:
+        options, config = self.options, self.config
+        trainer = AdapterTrainer(
+            self.accelerator,
+            config.base_model,
+            config.prefix,
+            self.start(),
+            options.rank,
+            seed=options.seed,
+            compile_kernels=options.compile,
+        )
+        trainer.train(
+            [list(map(self._oriented, stage)) for stage in stages],
+            list(map(self._oriented, self.dev)),
+            Settings(options.learning_rate, seed=options.seed + self.passes),
+            options.out / "checkpoints" / f"{self.adapter}-{self.passes}.safetensors",
+        )
+        trainer.save(self.folder)
+        self.passes += 1
+
+    def n_best(self, sentences: Sequence[str], n: int) -> list[list[str]]:
+        rewriter = Corrector([self.options.out], self.accelerator.device).rewriter(self.adapter)
+        return [[text for text, _ in found] for found in rewriter.n_best(sentences, n)]
+
+    def _oriented(self, pair: Pair) -> Pair:
+        return Pair(pair.source, reverse_words(pair.target)) if self.adapter == RIGHT_TO_LEFT else pair
+
+
+def new_config(base_model: str) -> CorrectorConfig:
+    settings = T5Config.from_pretrained(model_folder(base_model)).to_dict()
+    for name in ("model_type", "architectures", "task_specific_params", "_name_or_path"):
+        settings.pop(name, None)
+    settings["scale_decoder_outputs"] = not settings["is_gated_act"]  # Only the first T5 ties its output layer.
+    return CorrectorConfig(**settings, base_model=base_model, includes_base=False)
+
+
+def _prepare_folder(accelerator: Accelerator, options: Namespace) -> CorrectorConfig:
+    start = options.start_from
+    config = CorrectorConfig.from_pretrained(start) if start else new_config(options.base_model)
+    config.language_model = options.language_model or config.language_model
+    if accelerator.is_main_process:
+        if start and start.resolve() != options.out.resolve():
+            shutil.copytree(start, options.out, ignore=shutil.ignore_patterns("checkpoints"), dirs_exist_ok=True)
+        config.save_pretrained(options.out)
+    accelerator.wait_for_everyone()
+    return config
+
+
+def train(accelerator: Accelerator, options: Namespace) -> None:
+    learners, rng = load_write_and_improve(options.data), random.Random(options.seed)
+    corpora = (load_fce(options.data), learners)
+    stages = [thin_unchanged(sentence_pairs(c["train"]), options.keep_unchanged, options.seed) for c in corpora]
+    if options.pairs:
+        share = min(1.0, options.pairs / sum(map(len, stages)))
+        stages = [random.Random(0).sample(stage, round(share * len(stage))) for stage in stages]
+    dev = sentence_pairs(learners["dev"])
+    dev = rng.sample(dev, min(_DEV_PAIRS, len(dev)))
+    native = [line for path in options.native for line in map(str.strip, read_lines(path)) if line]
+    native = rng.sample(native, min(options.native_sentences, len(native)))
+
+    config = _prepare_folder(accelerator, options)
+    corrector = AdapterLearner(accelerator, options, config, options.direction, dev)
+    generator = replace(corrector, adapter=ERROR_GENERATOR, dev=[Pair(p.target, p.source) for p in dev])
+    Booster(
+        corrector,
+        lambda: generator,
+        lambda sentences: fluency_scorer(config.language_model, accelerator.device)(sentences),
+        BoostSettings(options.boost, options.sigma, options.n_best, options.cap, options.pairs, options.seed),
+    ).train(stages, native, options.epochs, is_trained=corrector.folder.exists() and bool(options.start_from))
+    if accelerator.is_main_process:
+        shutil.rmtree(options.out / "checkpoints", ignore_errors=True)
+        if options.tune:
+            _tune(Corrector([options.out], accelerator.device), sentence_pairs(learners["calibration"]), options)
+
+
+def _tune(corrector: Corrector, calibration: Sequence[Pair], options: Namespace) -> None:
+    if "confidence" in options.tune:
+        tuning.fit_confidence(corrector, calibration)
+    if "minimal" in options.tune:
+        tuning.tune_minimal(corrector, options.data)
+    if "fluent" in options.tune:
+        trials: list[tuple[str, Any]] = [("spelling_first", True), ("boldness", 0.5), ("boldness", 1.0)]
+        trials += [("round_way", True)] * (options.out / RIGHT_TO_LEFT).exists()
+        tuning.tune_fluent(corrector, options.data, trials + [("n_best", 4)] * ("rerank" in options.tune))
+    corrector.config.save_pretrained(options.out)
+
+
+def corrector_parser() -> ArgumentParser:
+    parser = training_parser(__doc__, epochs=1, learning_rate=6e-4)
+    parser.add_argument("--base-model", default="google/flan-t5-base", help="any T5")
+    parser.add_argument("--direction", choices=[LEFT_TO_RIGHT, RIGHT_TO_LEFT], default=LEFT_TO_RIGHT)
+    parser.add_argument("--rank", type=int, default=16, help="of the LoRA adapter")
+    parser.add_argument("--pairs", type=int, help="train on this many pairs in each epoch, added ones included")
+    parser.add_argument("--keep-unchanged", type=float, default=0.2, help="share of the correct sentences to use")
+    parser.add_argument("--compile", action="store_true", help="faster on a CPU; needs a C++ compiler")
+    steps = ["confidence", "minimal", "fluent"]
+    parser.add_argument("--tune", nargs="*", choices=[*steps, "rerank"], default=steps, help="what to set afterwards")
+    boost = parser.add_argument_group("fluency-boost learning, which needs --start-from or two epochs")
+    boost.add_argument("--boost", choices=METHODS, default="none")
+    boost.add_argument("--sigma", type=float, default=1.05, help="how much more fluent a pair's target must be")
+    boost.add_argument("--n-best", type=int, default=10, help="candidates for each sentence")
+    boost.add_argument("--cap", type=float, default=1.0, help="the most added pairs for each original one")
+    boost.add_argument("--native", nargs="*", type=Path, default=[], help="files of correct sentences, one a line")
+    boost.add_argument("--native-sentences", type=int, default=5000, help="how many of those to use")
+    boost.add_argument("--language-model", help="the causal model that scores fluency")
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = corrector_parser()
+    options = parser.parse_args(arguments)
+    if options.boost != "none" and options.epochs < 2 and not options.start_from:
+        parser.error("--boost adds pairs to a trained corrector: give --start-from, or --epochs 2 or more")
+    run(parser, train, arguments)

@@ -1,0 +1,112 @@
+"""The bundled models, through `hubmodels.assess`."""
+
+import json
+from itertools import pairwise
+from statistics import fmean
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import hubmodels
+from hubmodels.assessment import assessor
+from hubmodels.assessment.api import shared_assessor
+from hubmodels.assessment.checkpoints import BUNDLED
+from hubmodels.scales import CEFR_LEVELS, TRAITS
+from hubmodels.text.edits import apply_edits
+from hubmodels.ui.examples import EXAMPLES
+
+
+@pytest.fixture(scope="module")
+def records():
+    return hubmodels.assess(EXAMPLES)
+
+
+def test_stronger_writing_gets_a_higher_level_and_scores(records):
+    levels = [CEFR_LEVELS.index(record.cefr.level) for record in records]
+    means = [fmean(score.value for score in record.scores.values()) for record in records]
+    vocabulary = [shared_assessor().vocabulary_score(record.text) for record in records]
+    assert levels[0] <= 1 < levels[1] < levels[2]
+    assert means[0] < means[1] < means[2]
+    assert vocabulary[0] < vocabulary[2]
+
+
+def test_a_record_has_the_documented_shape(records):
+    line = json.loads(json.dumps(records[1].to_dict()))
+    assert (line["format"], line["id"], line["warnings"]) == (1, "Phones at school", [])
+    assert tuple(line["cefr"]["probabilities"]) == CEFR_LEVELS
+    assert sum(line["cefr"]["probabilities"].values()) == pytest.approx(1, abs=1e-3)
+    assert tuple(line["scores"]) == TRAITS
+    assert all(1 <= s["low"] < s["value"] < s["high"] <= 5 for s in line["scores"].values())
+    edit = next(edit for edit in line["edits"] if edit["replacement"] == "think")
+    assert (line["text"][edit["start"] : edit["end"]], edit["type"]) == ("thinks", "R:VERB:SVA")
+    assert "“teachers”" in edit["explanation"]
+    assert 0.5 < edit["confidence"] <= 1
+
+
+def test_an_essay_gets_the_same_result_alone_and_among_bad_ones(records):
+    bad = {
+        "empty": " \n",
+        "limit is 25,000": "word " * 25_001,
+        "limit is 250,000": "a" * 250_001,
+        "no words": "12 + 3 ?",
+        "not seem to be in English": "我喜欢我的学校，因为老师很好。",
+        "in English": "Me gusta mucho mi escuela porque los profesores son amables y tengo muchos amigos en mi clase.",
+    }
+    *refused, good = hubmodels.assess(bad | {records[0].id: records[0].text})
+    assert good == records[0]
+    for record in refused:
+        assert record.id in record.warnings[0]
+        assert (record.cefr, record.scores, record.edits, record.corrected) == (None, None, [], record.text)
+
+
+def test_one_encoder_pass_serves_both_heads(monkeypatch):
+    passes, encode = [], assessor.encode_texts
+    monkeypatch.setattr(assessor, "encode_texts", lambda *arguments: passes.append(1) or encode(*arguments))
+    (record,) = hubmodels.assess("My sister want a dog.", only="cefr,scores")
+    assert len(passes) == 1
+    assert record.edits == []
+    assert "rough guess" in record.warnings[0]
+
+
+def test_length_and_typography_do_not_carry_the_level(records):
+    weak = records[0].text
+    padded, wrapped = hubmodels.assess([" ".join([weak] * 8), weak.replace(". ", ".  ") + "\r\n"], only=["cefr"])
+    assert padded.cefr.level in ("A1", "A2")
+    assert wrapped.cefr == records[0].cefr
+
+
+def test_fluent_mode_shows_its_rounds():
+    (record,) = hubmodels.assess(EXAMPLES["My weekend"], only=["edits"], mode="fluent")
+    assert (record.rounds[0].text, record.rounds[-1].text) == (record.text, record.corrected)
+    assert 0 < record.rounds[0].fluency < record.rounds[-1].fluency <= 1
+
+
+FRAGMENTS = st.sampled_from(["he go ", "i dont no", " a apple", ".", " ,", "\n", "\r\n", "\ud800", "teh ", "’s "])
+
+
+@settings(max_examples=40)
+@given(
+    st.lists(st.text(max_size=6) | FRAGMENTS | FRAGMENTS, max_size=10).map("".join),
+    st.sampled_from(["minimal", "fluent"]),
+)
+def test_edits_of_any_text_are_apart_and_give_the_corrected_text(text, mode):
+    (record,) = hubmodels.assess([text], mode=mode)
+    assert all(first.end <= second.start for first, second in pairwise(record.edits))
+    assert apply_edits(text, record.edits) == record.corrected
+    assert record.corrected.count("\n") == text.count("\n")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [({"texts": ["Hi.", None]}, "Text 2"), ({"only": ["level"]}, "cefr, scores"), ({"mode": "bold"}, "minimal or")],
+)
+def test_bad_arguments_name_the_cause(arguments, cause):
+    with pytest.raises(hubmodels.HubmodelsError, match=cause):
+        hubmodels.assess(**{"texts": ["Hi."]} | arguments)
+
+
+def test_a_checkpoint_of_the_wrong_kind_is_refused():
+    swapped = assessor.Assessor(hubmodels.Checkpoints(cefr=BUNDLED / "scorer"))
+    with pytest.raises(hubmodels.HubmodelsError, match="not a hubmodels-cefr"):
+        _ = swapped.models.cefr

@@ -1,0 +1,106 @@
+"""Kinds of fault that users of other correctors reported, each with the listed input and one more."""
+
+import json
+import textwrap
+from pathlib import Path
+
+import pytest
+
+import hubmodels
+from hubmodels.text.edits import apply_edits
+
+LINES = (Path(__file__).parents[1] / "hard-inputs.jsonl").read_text("utf-8").strip().split("\n")
+INPUTS = {case["kind"]: case["input"] for case in map(json.loads, LINES)}
+# The only changes allowed, as (old, new).
+CHANGES = {
+    "upper_case_tail_lost": [],
+    "nondeterministic_rewrite": [("you did", "did you")],
+    "suffix_after_punctuation": [("rabbit", "rabbits")],
+    "newlines_and_spacing_lost": [("like", "likes")],
+    "symbols_and_dates_corrupted": [],
+    "special_token_text_altered": [],
+    "emoji_counted_as_error": [],
+    "curly_apostrophe_straightened": [("it’s", "It’s")],
+    "british_spelling_flagged": [],
+    "names_flagged_as_misspelt": [],
+    "missing_space_versus_url": [("home.", "home. ")],
+    "false_alarm_after_number": [],
+    "heading_merged_with_body": [],
+}
+
+
+def corrected(text, mode="minimal"):
+    return hubmodels.assess(text, only=["edits"], mode=mode)[0]
+
+
+@pytest.mark.parametrize("kind", CHANGES)
+def test_exactly_the_expected_changes(kind):
+    expected = INPUTS[kind]
+    for old, new in CHANGES[kind]:
+        expected = expected.replace(old, new)
+    record = corrected(INPUTS[kind])
+    assert (record.corrected, record.flags) == (expected, [])
+
+
+@pytest.mark.parametrize("mode", ["minimal", "fluent"])
+@pytest.mark.parametrize(
+    "kept",
+    [
+        "Nguyễn Thị Hạnh",
+        "Krzysztof",
+        "€1.250,50",
+        "a.lee@example.org",
+        "👩🏾‍🔬",
+        "<extra_id_0>",
+        "“hasta luego”",
+        "北京",
+    ],
+)
+def test_a_sentence_is_corrected_around_what_must_stay(kept, mode):
+    record = corrected(f"My sister want to write about {kept} in her diary.", mode)
+    assert "sister wants" in record.corrected
+    assert kept in record.corrected
+
+
+def test_the_last_sentence_of_a_paragraph_is_corrected():
+    record = corrected(INPUTS["paragraph_truncated"])
+    assert record.corrected.count(".") == 8
+    assert record.corrected.endswith("My sister wants to go there next year.")
+
+
+def test_nothing_is_invented():
+    assert corrected(INPUTS["hallucinated_text"]).corrected in ("It was wonderful", "It was wonderful.")
+
+
+def test_neighbouring_edits_apply_cleanly():
+    record = corrected(INPUTS["overlapping_edits_corrupt_text"])
+    assert apply_edits(record.text, record.edits) == record.corrected
+    assert "advices" not in record.corrected
+
+
+def test_every_misspelling_is_marked():
+    record = corrected(INPUTS["dense_misspellings_missed"])
+    marked = " ".join(record.text[mark.start : mark.end] for mark in record.edits + record.flags).split()
+    assert {"favrite", "subjekt", "histery", "becaus", "techer", "frendly"} <= set(marked)
+
+
+def test_british_spelling_costs_no_marks():
+    british = INPUTS["british_spelling_flagged"]
+    american = "My neighbor traveled to the city center and realized that the theater was closed."
+    first, second = (record.scores["conventions"].value for record in hubmodels.assess([british, american]))
+    assert first == pytest.approx(second, abs=0.05)
+
+
+def test_hard_wrapped_lines_are_read_as_sentences():
+    text = "Every morning before school my younger brother walk to the old bakery near the river with our dog."
+    wrapped = corrected(textwrap.fill(text, 45))
+    assert wrapped.corrected.count("\n") == 2
+    assert wrapped.corrected.split() == corrected(text).corrected.split()
+    assert "walks" in wrapped.corrected
+
+
+def test_a_run_on_is_corrected_to_its_end():
+    text = "we went to the park and we played football and then we ate lunch near the lake and " * 17
+    record = corrected(text + "my sister have three rabbit")
+    assert record.corrected.count("football") == 17
+    assert "three rabbits" in record.corrected

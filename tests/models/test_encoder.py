@@ -1,0 +1,50 @@
+import pytest
+import torch
+from transformers import AutoModel
+
+from hubmodels.errors import InputError
+from hubmodels.models import ScorerConfig, ScorerModel, ScorerProcessor
+from hubmodels.models.encoder.conversion import build_longformer, longformer_config
+from hubmodels.models.encoder.modeling_encoder import layer_states
+
+
+def ids(length):
+    return torch.randint(5, 1000, (length,), generator=torch.Generator().manual_seed(length))
+
+
+@torch.no_grad()
+def test_the_longformer_equals_its_base_on_short_texts(tiny_roberta):
+    longformer = build_longformer(tiny_roberta, longformer_config(tiny_roberta, 2))
+    expected = AutoModel.from_pretrained(tiny_roberta)(ids(15)[None]).last_hidden_state[0]
+    torch.testing.assert_close(list(layer_states(longformer, ids(15)))[-1], expected, atol=1e-4, rtol=0)
+
+
+@torch.no_grad()
+@pytest.mark.parametrize("length", [7, 33, 100])
+def test_the_unpadded_pass_equals_the_longformers_own(tiny_roberta, length):
+    longformer = build_longformer(tiny_roberta, longformer_config(tiny_roberta, 2))
+    is_global = (torch.arange(length) == 0).long()[None]
+    expected = longformer(ids(length)[None], global_attention_mask=is_global).last_hidden_state[0]
+    torch.testing.assert_close(list(layer_states(longformer, ids(length)))[-1], expected, atol=1e-4, rtol=0)
+
+
+@torch.no_grad()
+def test_the_end_of_a_text_of_many_windows_is_read(tiny_roberta):
+    config = ScorerConfig(encoder=longformer_config(tiny_roberta, 2, max_tokens=64), base_model=tiny_roberta)
+    model, opening = ScorerModel(config), "We walked home. " * 60
+    windows = ScorerProcessor(config).windows([opening + "It rained.", opening + "It snowed."])
+    states = model.encode(**windows)
+    assert windows["input_ids"].shape[1] > 3
+    assert not torch.allclose(states[0], states[1])
+
+
+def test_a_longformer_checkpoint_serves_as_a_base(tiny_roberta, tmp_path):
+    saved = build_longformer(tiny_roberta, longformer_config(tiny_roberta, 2))
+    saved.save_pretrained(tmp_path)
+    rebuilt = build_longformer(str(tmp_path), longformer_config(str(tmp_path), 2))
+    torch.testing.assert_close(rebuilt.state_dict(), saved.state_dict())
+
+
+def test_another_kind_of_base_is_refused(tiny_gpt2):
+    with pytest.raises(InputError, match="RoBERTa or Longformer"):
+        longformer_config(tiny_gpt2, 2)

@@ -1,0 +1,77 @@
+"""Each training script and its evaluation, end to end on made-up corpora and tiny bases."""
+
+import re
+
+import pytest
+import torch
+from accelerate import Accelerator
+from safetensors.torch import load_file
+
+import hubmodels
+from hubmodels.assessment.assessor import Assessor
+from hubmodels.documents import Document
+from hubmodels.evaluation import command
+from hubmodels.models import CorrectorModel
+from hubmodels.training.loop import Settings, fit
+from hubmodels.training.recipes import cefr, corrector, scorer, vocabulary
+
+
+@pytest.fixture
+def common(made_up_data, tmp_path):
+    return ["--data", str(made_up_data), "--cache", str(tmp_path / "cache")]
+
+
+def figure(card, row):
+    return float(re.search(rf"\| {re.escape(row)} \| (-?[\d.]+)", card)[1])
+
+
+@pytest.mark.parametrize(("name", "recipe"), [("vocabulary", vocabulary), ("scorer", scorer), ("cefr", cefr)])
+def test_a_trained_model_beats_the_mean(name, recipe, common, tiny_roberta, tmp_path):
+    base = [] if name == "vocabulary" else ["--base-model", tiny_roberta]
+    recipe.main([*common, *base, "--out", str(tmp_path / name), "--epochs", "60", "--learning-rate", "0.003"])
+    card = tmp_path / "card.md"
+    card.write_text(f"Before.\n<!-- {name} -->\nold\n<!-- /{name} -->\nAfter.\n")
+    command.main([name, *common, "--model", str(tmp_path / name), "--write", str(card)])
+    text = card.read_text()
+    assert re.fullmatch(r"Before\.\n<!-- \w+ -->\n\|.*After\.\n", text, re.DOTALL)
+    ours, mean = figure(text, "**This model**"), figure(text, "Training mean")
+    assert ours > 0.8 if name == "cefr" else ours < mean / 2
+
+
+def test_the_published_cefr_recipe_is_a_usable_checkpoint(common, tiny_gpt2, tmp_path):
+    steps = ["--published", "--clean", "--augment", tiny_gpt2, "--balance", "longest"]
+    cefr.main([*common, *steps, "--out", str(tmp_path / "mlp"), "--epochs", "60", "--learning-rate", "0.003"])
+    assessor = Assessor(hubmodels.Checkpoints(cefr=tmp_path / "mlp"))
+    essay = Document("1", "Although the boat was expensive, it have been very useful.")
+    assert next(assessor.assess([essay], ["cefr"])).cefr.level == "B2"
+
+
+def test_the_corrector_trains_boosts_and_gains_a_second_direction(common, tiny_t5, tiny_gpt2, tmp_path):
+    out = tmp_path / "corrector"
+    shared = [*common, "--out", str(out), "--pairs", "12", "--rank", "2", "--tune"]
+    boosted = ["--boost", "dual", "--epochs", "2", "--n-best", "2", "--cap", "0.2", "--language-model", tiny_gpt2]
+    corrector.main([*shared, "--base-model", tiny_t5, *boosted])
+    corrector.main([*shared, "--start-from", str(out), "--direction", "right_to_left"])
+    assert {path.name for path in out.iterdir()} == {"config.json", "error_generator", "left_to_right", "right_to_left"}
+    name = "encoder.block.0.layer.0.SelfAttention.q.weight"
+    forward, backward = (CorrectorModel.from_pretrained(out, adapter=a) for a in ("left_to_right", "right_to_left"))
+    assert not torch.equal(forward.get_parameter(name), load_file(f"{tiny_t5}/model.safetensors")[name])
+    assert not torch.equal(forward.get_parameter(name), backward.get_parameter(name))
+
+
+def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path):
+    def run(checkpoint, fails_at=None):
+        torch.manual_seed(0)
+        model = torch.nn.Sequential(torch.nn.Linear(1, 8), torch.nn.Dropout(), torch.nn.Linear(8, 1))
+
+        def loss(module, rows):
+            if rows[0] == fails_at:
+                raise KeyboardInterrupt
+            return module(torch.tensor([rows], dtype=torch.float32)).square().sum()
+
+        fit(Accelerator(), model, [[n] for n in range(9)], loss, Settings(0.1, evaluate_every=2), checkpoint=checkpoint)
+        return model.state_dict()
+
+    with pytest.raises(KeyboardInterrupt):
+        run(tmp_path / "state", fails_at=5)
+    torch.testing.assert_close(run(tmp_path / "state", fails_at=0), run(None))
