@@ -35,13 +35,14 @@ class Settings:
     seed: int = 0
 
 
-def shuffled_batches(size: int, batch_size: int, epochs: int, seed: int) -> list[list[int]]:
-    """Row numbers for each step of `epochs` passes over `size` rows."""
+def shuffled_batches(repeats: Sequence[float], batch_size: int, epochs: int, seed: int) -> list[list[int]]:
+    """Row numbers for each step. An epoch holds each row as often as `repeats` says, on average."""
     rng = random.Random(seed)
     batches = []
     for _ in range(epochs):
-        order = rng.sample(range(size), size)
-        batches += [order[start : start + batch_size] for start in range(0, size, batch_size)]
+        order = [row for row, times in enumerate(repeats) for _ in range(int(times + rng.random()))]
+        rng.shuffle(order)
+        batches += [order[start : start + batch_size] for start in range(0, len(order), batch_size)]
     return batches
 
 

@@ -23,6 +23,7 @@ def fit_table(
     *,
     epochs: int,
     batch_size: int,
+    repeats: Sequence[float] | None = None,
 ) -> float:
     """Train on the rows of `train`, whose keys are the model's arguments, `labels` among them."""
 
@@ -30,7 +31,7 @@ def fit_table(
         table = train if module.training else dev or train
         return module(**_select(table, rows, accelerator.device)).loss * len(rows)
 
-    batches = shuffled_batches(len(train["labels"]), batch_size, epochs, settings.seed)
+    batches = shuffled_batches(repeats or [1.0] * len(train["labels"]), batch_size, epochs, settings.seed)
     dev_batches = _in_order(len(dev["labels"])) if dev else []
     return fit(accelerator, model, batches, summed_loss, settings, dev_batches=dev_batches)
 

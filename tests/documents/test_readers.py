@@ -59,7 +59,7 @@ def test_two_likely_columns_are_not_guessed_between(tmp_path, header):
 def test_named_columns_override(tmp_path):
     content = as_csv([("id", "Pupil", "text", "Draft"), ("1", "Ana", "Final.", "First.")])
     assert pairs(read(tmp_path, content, text="draft", id="PUPIL")) == [("Ana", "First.")]
-    with pytest.raises(InputError, match="no column 'final'.*Draft"):
+    with pytest.raises(InputError, match=r"no column 'final'.*Draft"):
         read(tmp_path, content, text="final")
 
 

@@ -21,8 +21,8 @@ class CefrConfig(EncoderHeadConfig):
     uses_encoder: bool = True
     is_ordinal: bool = True
     head_size: int = 128
-    state_dropout: float = 0.6
-    feature_dropout: float = 0.3
+    state_dropout: float = 0.5
+    feature_dropout: float = 0.5
     temperature: float = 1.0
 
     @classmethod

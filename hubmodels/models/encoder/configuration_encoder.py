@@ -12,7 +12,8 @@ class EncoderHeadConfig(VersionedConfig):
     """A head on a frozen Longformer.
 
     A small folder holds the head alone, and the encoder is made from `base_model` when it is first
-    needed. With `includes_encoder`, the folder stands alone.
+    needed. With `includes_encoder`, the folder stands alone. The head sees the mean state of each of
+    `layer_groups` runs of neighbouring layers.
     """
 
     sub_configs_defaults = {"encoder": SubConfigSpec(config_class=LongformerConfig)}  # noqa: RUF012
@@ -20,6 +21,7 @@ class EncoderHeadConfig(VersionedConfig):
     encoder: Any = None
     base_model: str = "FacebookAI/roberta-base"
     includes_encoder: bool = False
+    layer_groups: int = 2
 
     @property
     def window_tokens(self) -> int:
@@ -35,4 +37,4 @@ class EncoderHeadConfig(VersionedConfig):
 
     @property
     def state_size(self) -> int:
-        return self.encoder.num_hidden_layers * self.encoder.hidden_size
+        return self.layer_groups * self.encoder.hidden_size

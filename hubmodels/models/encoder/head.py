@@ -27,9 +27,11 @@ class EssayHead(nn.Module):
     def fit_inputs(self, encoder_states: torch.Tensor | None, features: torch.Tensor) -> None:
         self.standardiser.fit(self._join(encoder_states, features))
 
-    @staticmethod
-    def _join(encoder_states: torch.Tensor | None, features: torch.Tensor) -> torch.Tensor:
-        return features if encoder_states is None else torch.cat([encoder_states.flatten(1), features], 1)
+    def _join(self, encoder_states: torch.Tensor | None, features: torch.Tensor) -> torch.Tensor:
+        if encoder_states is None:
+            return features
+        groups = encoder_states.tensor_split(self.sizes[0] // encoder_states.shape[-1], 1)
+        return torch.cat([*(layers.mean(1) for layers in groups), features], 1)
 
     def forward(self, encoder_states: torch.Tensor | None, features: torch.Tensor) -> torch.Tensor:
         parts = self.standardiser(self._join(encoder_states, features)).split(self.sizes, 1)

@@ -23,6 +23,8 @@ from hubmodels.training.tables import Table, fit_table, predict, save_in_half_pr
 
 # Length says more about the task than the writer, so the model is never told it.
 _STATISTICS = tuple(name for name in STATISTICS if name != "log_words")
+# ASAG is small, but only it has short answers by strong writers.
+_ASAG_REPEATS = 3.0
 
 
 def load_levelled(data: Path, pelic: Path | None = None) -> dict[str, list[Essay]]:
@@ -47,9 +49,16 @@ def calibrate(model: CefrModel, table: Table) -> None:
     model.config.temperature = round(float(minimize_scalar(loss, bounds=(0.2, 5), options={"xatol": 0.01}).x), 3)
 
 
-def fit_cefr(accelerator: Accelerator, model: CefrModel, training: Table, dev: Table, options: Namespace) -> None:
+def fit_cefr(
+    accelerator: Accelerator,
+    model: CefrModel,
+    training: Table,
+    dev: Table,
+    options: Namespace,
+    repeats: Sequence[float] | None = None,
+) -> None:
     settings = Settings(options.learning_rate, weight_decay=1.0, evaluate_every=100, seed=options.seed)
-    fit_table(accelerator, model, training, dev, settings, epochs=options.epochs, batch_size=64)
+    fit_table(accelerator, model, training, dev, settings, epochs=options.epochs, batch_size=64, repeats=repeats)
 
 
 def train(accelerator: Accelerator, options: Namespace) -> None:
@@ -59,8 +68,11 @@ def train(accelerator: Accelerator, options: Namespace) -> None:
         chosen = levelled.augment(chosen, options.augment, options.seed)
     if options.balance:
         chosen = levelled.balance(chosen, options.balance, options.seed)
+    repeats = [_ASAG_REPEATS if e["group"].startswith("asag:") and not options.published else 1.0 for e in chosen]
+    whole = len(chosen)
     if options.excerpts and not options.published:
         chosen = chosen + levelled.excerpts(chosen, options.seed)
+        repeats += [options.excerpts] * (len(chosen) - whole)
 
     if options.start_from:
         model = CefrModel.from_pretrained(options.start_from, temperature=1.0)
@@ -72,19 +84,20 @@ def train(accelerator: Accelerator, options: Namespace) -> None:
     model.to(accelerator.device)  # type: ignore[arg-type]
     training = cefr_table(model, chosen, cache)
     if not options.start_from:
-        model.head.fit_inputs(training.get("encoder_states"), training["features"])
-    fit_cefr(accelerator, model, training, cefr_table(model, essays["dev"], cache), options)
+        real = {name: column[:whole] for name, column in training.items()}
+        model.head.fit_inputs(real.get("encoder_states"), real["features"])
+    fit_cefr(accelerator, model, training, cefr_table(model, essays["dev"], cache), options, repeats)
     calibrate(model, cefr_table(model, essays["calibration"], cache))
     save_in_half_precision(accelerator, model, CefrProcessor(model.config), options.out)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    parser = training_parser(__doc__, epochs=20, learning_rate=3e-4)
+    parser = training_parser(__doc__, epochs=12, learning_rate=4e-4)
     add_encoder_options(parser)
     parser.add_argument("--pelic", type=Path, help="PELIC_compiled.csv, to train on as well")
     parser.add_argument("--published", action="store_true", help="the source's MLP: no encoder, no ordinal head")
     parser.add_argument("--clean", action="store_true", help="drop repeats and texts without a subject and a verb")
     parser.add_argument("--augment", nargs="?", const="openai-community/gpt2", help="double the rarest level")
     parser.add_argument("--balance", choices=["longest", "random"], help="cut all levels to the rarest")
-    parser.add_argument("--no-excerpts", dest="excerpts", action="store_false", help="train on whole essays only")
+    parser.add_argument("--excerpts", type=float, default=0.08, help="share of the essays' excerpts in each epoch")
     run(parser, train, arguments)
