@@ -9,7 +9,7 @@ from hubmodels.errors import InputError
 TEXT_NAMES = ("text", "full text", "essay", "essay text", "online text", "response", "answer", "writing", "content")
 ID_NAMES = (
     *("id", "text id", "essay id", "student id", "identifier", "student number", "student", "name", "student name"),
-    *("full name", "username", "email", "email address"),
+    *("full name", "pupil", "learner", "candidate", "author", "writer", "username", "email", "email address"),
 )
 _MIN_ESSAY_WORDS = 4
 _CLEAR_LEAD = 2.5

@@ -39,7 +39,7 @@ def safe_edits(alignment: Alignment) -> Iterator[tuple[Change, Edit]]:
 
 def _is_safe(alignment: Alignment, change: Change, protected: set[int]) -> bool:
     segment, old, new = alignment.segment, alignment.old_words(change), alignment.new_words(change)
-    if not -_MAX_LOSS <= len(new) - len(old) <= _MAX_GROWTH:
+    if not -_MAX_LOSS <= len(new) - len(old) <= _MAX_GROWTH or (not new and len(old) == len(segment.tokens)):
         return False
     # Beside a stand-in the model is guessing at what it cannot see.
     beside_stand_in = segment.is_stand_in(change.old.start - 1) or segment.is_stand_in(change.old.stop)

@@ -16,6 +16,7 @@ _ABBREVIATION = re.compile(
 )
 _NEXT_CHARACTER = re.compile(r"\s*(\S)")
 _LIST_MARKER = re.compile(r"\s*(?:[-*•–]|\(?\d{1,2}[.)]|\(?[a-z]\))\s")
+_UNFINISHED = tuple(f" {word}" for word in "a an the my our your their of and or".split())
 # Editors and PDF exporters wrap lines between these widths.
 _WRAP_WIDTHS = range(28, 131)
 
@@ -66,6 +67,8 @@ def _is_wrapped(line: str, gap: str, following: str) -> bool:
     if gap not in ("\n", "\r", "\r\n") or _LIST_MARKER.match(following):
         return False
     line, following = line.strip(), following.strip()
+    if line.endswith(_UNFINISHED):
+        return True
     if following[0].islower():
         return len(line) >= _WRAP_WIDTHS.start or not line.endswith((",", ":"))
     # A wrap leaves no room for the next word; a heading stops well short of the line below it.

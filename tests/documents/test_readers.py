@@ -70,7 +70,7 @@ def test_named_columns_override(tmp_path):
         ("id,text\n", "no essays"),
         ("", "no essays"),
         (as_csv([("1", ESSAYS[1][1]), ("2", ESSAYS[1][1])]), "header"),
-        (b"PK\x03\x04\x00\x00\x08\x00" * 20, "not plain text"),
+        (b"PK\x03\x04\x14\x00" + bytes(range(256)), "not plain text"),
     ],
 )
 def test_a_broken_table_names_the_cause(tmp_path, content, cause):

@@ -37,7 +37,7 @@ CASES = {
         "The road must have been being repaired.",
         "The road must have been repaired.",
     ),
-    "gerund_subject": ("Painting fences is hard work.", "The painting is old."),
+    "gerund_subject": ("Learning a language is hard work.", "The painting is old."),
     "gerund_pcomp": ("She is good at painting fences.", "She looked at the painting."),
     "gerund_xcomp": ("She enjoys painting fences.", "She wants to paint fences."),
     "will": ("She will paint the fence.", "She wrote her will."),

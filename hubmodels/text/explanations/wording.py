@@ -50,7 +50,7 @@ def in_context(mistake: Mistake) -> str:
     # Never stop inside a contraction.
     start -= 0 < start < len(doc) and not doc[start - 1].whitespace_ and doc[start - 1].is_alpha
     end += 0 < end < len(doc) and not doc[end - 1].whitespace_ and "'" in doc[end].text
-    return quoted(doc[start:end])
+    return quoted(doc[start:end]) if start < end else "the sentence"
 
 
 def subject_of(verb: Token) -> Token | None:
