@@ -17,7 +17,7 @@ def estimate(statistic: Callable[..., float], *columns: ArrayLike, digits: int =
     arrays, rng = [np.asarray(column) for column in columns], np.random.default_rng(0)
     draws = rng.integers(len(arrays[0]), size=(_RESAMPLES, len(arrays[0])))
     low, high = np.nanpercentile([statistic(*(array[rows] for array in arrays)) for rows in draws], [2.5, 97.5])
-    return f"{scale * statistic(*arrays):.{digits}f} ({scale * low:.{digits}f}–{scale * high:.{digits}f})"
+    return f"{scale * statistic(*arrays):z.{digits}f} ({scale * low:z.{digits}f}–{scale * high:z.{digits}f})"
 
 
 def percent(statistic: Callable[..., float], *columns: ArrayLike) -> str:

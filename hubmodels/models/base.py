@@ -1,5 +1,7 @@
 """What every model and processor here does alike when it is loaded and saved."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -14,20 +16,29 @@ from ..errors import ModelUnavailableError
 FORMAT_VERSION = 1
 
 
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """The load report lists a base model's unused heads, which would alarm a teacher for nothing."""
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity_error()
+    hook = logging.set_tqdm_hook(lambda bar, args, kwargs: bar(*args, **kwargs | {"disable": True}))
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        logging.set_tqdm_hook(hook)
+
+
 def load_strictly(load: Any, name: Any, *args: Any, **kwargs: Any) -> Any:
     """Call a `from_pretrained`, but refuse pickles and missing weights, and default to float32."""
     wants_info = kwargs.pop("output_loading_info", False)
     if kwargs.get("dtype") is None:
         kwargs["dtype"] = torch.float32
-    # The load report lists a base model's unused heads, which would alarm a teacher for nothing.
-    verbosity = logging.get_verbosity()
-    logging.set_verbosity_error()
     try:
-        model, info = load(name, *args, **kwargs | {"use_safetensors": True, "output_loading_info": True})
+        with _quietly():
+            model, info = load(name, *args, **kwargs | {"use_safetensors": True, "output_loading_info": True})
     except SafetensorError as error:
         raise ModelUnavailableError(f"The weights in {name} are damaged: {error}") from error
-    finally:
-        logging.set_verbosity(verbosity)
     if info["missing_keys"]:
         raise ModelUnavailableError(f"{name} lacks these weights: {', '.join(sorted(info['missing_keys']))}.")
     return (model, info) if wants_info else model
