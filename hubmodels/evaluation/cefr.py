@@ -17,9 +17,10 @@ from hubmodels.evaluation.baselines import baseline_predictions
 from hubmodels.evaluation.figures import estimate, percent, share, table
 from hubmodels.metrics.qwk import agreement, qwk
 from hubmodels.models import CefrConfig, CefrModel
-from hubmodels.scales import CEFR_LEVELS
+from hubmodels.scales import CEFR_LEVELS, TRAITS
 from hubmodels.training import levelled
 from hubmodels.training.cache import FeatureCache
+from hubmodels.training.corpora import load_ellipse
 from hubmodels.training.levelled import Essay
 from hubmodels.training.recipes.cefr import cefr_table, fit_cefr, load_levelled
 from hubmodels.training.tables import predict
@@ -52,10 +53,7 @@ def results(accelerator: Accelerator, options: Namespace) -> str:
     probabilities = predict(model, cefr_table(model, test, cache), "logits").softmax(-1).numpy()
     openings = [essay | {"text": " ".join(essay["text"].split()[:_OPENING_WORDS])} for essay in test]
     labels, chosen = np.array([essay["level"] for essay in test]), probabilities.argmax(1)
-    baselines = baseline_predictions(
-        [essay["text"] for essay in train], np.array([essay["level"] for essay in train]), [e["text"] for e in test]
-    )
-    systems = {name: values.round().clip(0, len(CEFR_LEVELS) - 1) for name, values in baselines.items()}
+    systems = {name: values.round().clip(0, len(CEFR_LEVELS) - 1) for name, values in _baselines(train, test).items()}
     systems["**This model**"] = chosen
     systems[f"This model, first {_OPENING_WORDS} words only"] = (
         predict(model, cefr_table(model, openings, cache), "logits").argmax(1).numpy()
@@ -74,7 +72,23 @@ def results(accelerator: Accelerator, options: Namespace) -> str:
         f"On Write & Improve the model gives its level a mean probability of {probabilities[rows].max(1).mean():.1%}, "
         f"and is right for {share((chosen == labels)[rows])}% of the essays."
     )
-    return "\n\n".join(parts)
+    return "\n\n".join([*parts, _on_another_corpus(model, train, options)])
+
+
+def _on_another_corpus(model: CefrModel, train: Sequence[Essay], options: Namespace) -> str:
+    """ELLIPSE has no CEFR levels, but a sound level should rise with its raters' scores."""
+    essays = [essay | {"level": 0} for essay in load_ellipse(options.data)["test"]]
+    probabilities = predict(model, cefr_table(model, essays, FeatureCache(options.cache)), "logits").softmax(-1)
+    systems = _baselines(train, essays) | {"**This model**": probabilities.numpy() @ np.arange(len(CEFR_LEVELS))}
+    del systems["Training mean"]
+    marks = [np.mean([essay[trait] for trait in TRAITS]) for essay in essays]
+    rows = [[name, estimate(lambda a, b: np.corrcoef(a, b)[0, 1], levels, marks)] for name, levels in systems.items()]
+    return table([f"ELLIPSE test, an unseen corpus ({len(essays):,} essays)", "Correlation with mean score"], rows)
+
+
+def _baselines(train: Sequence[Essay], test: Sequence[Essay]) -> dict[str, np.ndarray]:
+    levels = np.array([essay["level"] for essay in train])
+    return baseline_predictions([essay["text"] for essay in train], levels, [essay["text"] for essay in test])
 
 
 def published(accelerator: Accelerator, options: Namespace) -> str:

@@ -15,6 +15,9 @@ _COMMON_MISSPELLINGS = frozenset(
     "alot dont doesnt didnt isnt wasnt arent couldnt wouldnt shouldnt havent hasnt im ive youre theyre "
     "thats theres whats hes shes everytime noone ur".split()
 )
+# A rule's result that is much rarer than its input is a misspelling, not the American form.
+_RIVAL_ZIPF_GAP = 1.0
+_ALSO_AMERICAN = frozenset("towards amongst dialogue dialogues prologue analyses".split())
 _SUGGESTION_POOL = 40_000
 
 _TO_AMERICAN = [
@@ -67,6 +70,18 @@ def american(word: str) -> str:
     for pattern, replacement in _TO_AMERICAN:
         word = pattern.sub(replacement, word)
     return word
+
+
+def in_american_spelling(text: str) -> str:
+    """`text` with colour as color, so that a scorer trained in the US takes neither for a mistake."""
+    return re.sub(r"\b[a-z]{3,30}\b", lambda word: _american_spelling(word[0]), text)
+
+
+@lru_cache(100_000)
+def _american_spelling(word: str) -> str:
+    other = american(word)
+    is_rival = other != word and word in _word_list() and zipf(other) >= zipf(word) - _RIVAL_ZIPF_GAP
+    return other if is_rival and is_word(other) and word not in _ALSO_AMERICAN else word
 
 
 def are_spelling_variants(first: str, second: str) -> bool:

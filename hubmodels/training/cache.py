@@ -13,6 +13,7 @@ from tqdm.auto import tqdm
 from hubmodels.models.cefr.processing_cefr import parse_measures
 from hubmodels.models.encoder.modeling_encoder import EncoderHeadModel
 from hubmodels.models.encoder.processing_encoder import EncoderHeadProcessor, encode_texts
+from hubmodels.text.lexicon import in_american_spelling
 from hubmodels.text.parsing import parse
 
 
@@ -23,7 +24,8 @@ class FeatureCache:
     def encoder_states(self, model: EncoderHeadModel, texts: Sequence[str]) -> torch.Tensor:
         processor = EncoderHeadProcessor(model.config)
         kind = "states-" + _digest(model.config.encoder_identity)[:12]
-        return self._get(kind, texts, lambda text: encode_texts(model, processor, [text])[0])
+        as_read = list(map(in_american_spelling, texts))
+        return self._get(kind, as_read, lambda text: encode_texts(model, processor, [text])[0])
 
     def parse_measures(self, texts: Sequence[str]) -> torch.Tensor:
         return self._get("parses", texts, lambda text: parse_measures(parse(text)))

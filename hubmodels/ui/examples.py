@@ -11,6 +11,9 @@ EXAMPLES = {
         "banned becouse they distract us, but I am not agree with this opinion.\n\n"
         "Firstly, a phone is an useful tool for find informations. Last week my class used them to translate "
         "a article about climate change. Secondly, parents can contact their children if there is a emergency.\n\n"
+        "On the other hand, it is true that some of my classmates spend the whole break looking at their screens "
+        "and they hardly ever speak to each other. When our school tried a week without phones, we played more "
+        "games together, although a few people felt anxious because they could not check their messages.\n\n"
         "In conclusion, I believe that schools should teach us how to use phones responsibly instead of "
         "to forbid them."
     ),

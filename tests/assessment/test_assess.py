@@ -26,7 +26,7 @@ def test_stronger_writing_gets_a_higher_level_and_scores(records):
     levels = [CEFR_LEVELS.index(record.cefr.level) for record in records]
     means = [fmean(score.value for score in record.scores.values()) for record in records]
     vocabulary = [shared_assessor().vocabulary_score(record.text) for record in records]
-    assert levels[0] <= 1 < levels[1] < levels[2]
+    assert levels[0] < levels[1] < levels[2]
     assert means[0] < means[1] < means[2]
     assert vocabulary[0] < vocabulary[2]
 

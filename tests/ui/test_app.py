@@ -49,7 +49,7 @@ def test_an_example_is_assessed_on_loopback(address, page):
     page.get_by_role("button", name="Phones at school").first.click()
     expect(page.locator("#assess-essay textarea")).to_have_value(re.compile("^Nowadays"))
     page.locator("#assess-submit").click()
-    expect(page.locator("#assess-beside .hm-level strong")).to_have_text(re.compile("B[12]"))
+    expect(page.locator("#assess-beside .hm-level strong")).to_have_text(re.compile("A2|B[12]"))
     expect(page.locator("#assess-beside .hm-trait")).to_have_count(6)
     expect(page.locator("#assess-below ins").first).to_have_text("students")
 

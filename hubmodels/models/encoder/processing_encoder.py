@@ -12,6 +12,7 @@ from transformers import AutoTokenizer
 from hubmodels.downloads import model_folder
 from hubmodels.models.base import Processor
 from hubmodels.models.encoder.modeling_encoder import EncoderHeadModel
+from hubmodels.text.lexicon import in_american_spelling
 from hubmodels.text.normalise import plain
 
 
@@ -33,7 +34,8 @@ class EncoderHeadProcessor(Processor):
         return {"input_ids": input_ids, "attention_mask": (input_ids != self.tokenizer.pad_token_id).long()}
 
     def _split(self, text: str) -> list[list[int]]:
-        ids = self.tokenizer(plain(text), add_special_tokens=False, split_special_tokens=True, verbose=False).input_ids
+        text = in_american_spelling(plain(text))
+        ids = self.tokenizer(text, add_special_tokens=False, split_special_tokens=True, verbose=False).input_ids
         count = max(1, math.ceil(len(ids) / (self.config.window_tokens - 2)))
         size = math.ceil(len(ids) / count)
         first, last = self.tokenizer.cls_token_id, self.tokenizer.sep_token_id
