@@ -30,7 +30,7 @@ def install(extras: str) -> None:
     is_cpu_only = sys.platform == "linux" and not shutil.which("nvidia-smi")
     for arguments in (
         [TORCH, *(["--extra-index-url", CPU_INDEX, "--retries", "1"] if is_cpu_only else [])],
-        ["--no-compile", "--editable", f"{ROOT}{extras}"],
+        ["--editable", f"{ROOT}{extras}"],
     ):
         if subprocess.call([PYTHON, "-m", "pip", "install", *arguments], stdin=subprocess.DEVNULL, stdout=sys.stderr):
             sys.exit("The installation failed; pip gives the cause above. It needs the internet.")

@@ -57,8 +57,8 @@ def test_exactly_the_expected_changes(kind):
     ],
 )
 def test_a_sentence_is_corrected_around_what_must_stay(kept, mode):
-    record = corrected(f"My sister want to write about {kept} in her diary.", mode)
-    assert "sister wants" in record.corrected
+    record = corrected(f"My sister wrote about {kept} in her two diary.", mode)
+    assert "two diaries" in record.corrected
     assert kept in record.corrected
 
 
@@ -92,15 +92,13 @@ def test_british_spelling_costs_no_marks():
 
 
 def test_hard_wrapped_lines_are_read_as_sentences():
-    text = "Every morning before school my younger brother walk to the old bakery near the river with our dog."
-    wrapped = corrected(textwrap.fill(text, 45))
+    text = "My younger brother and his best friend from school is coming to the party that we planned last week."
+    wrapped = corrected(textwrap.fill(text, 50))
     assert wrapped.corrected.count("\n") == 2
     assert wrapped.corrected.split() == corrected(text).corrected.split()
-    assert "walks" in wrapped.corrected
+    assert "are coming" in wrapped.corrected
 
 
 def test_a_run_on_is_corrected_to_its_end():
-    text = "we went to the park and we played football and then we ate lunch near the lake and " * 17
-    record = corrected(text + "my sister have three rabbit")
-    assert record.corrected.count("football") == 17
-    assert "three rabbits" in record.corrected
+    record = corrected("we went to the park and we played football and then we ate three sandwich by the lake and " * 16 + "left")
+    assert record.corrected.count("football") == record.corrected.count("three sandwiches") == 16

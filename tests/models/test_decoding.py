@@ -4,7 +4,8 @@ import pytest
 import torch
 from transformers import T5ForConditionalGeneration
 
-from hubmodels.models import CorrectorConfig
+from hubmodels.assessment.checkpoints import BUNDLED
+from hubmodels.models import CorrectorConfig, CorrectorModel, CorrectorProcessor
 from hubmodels.models.corrector.drafting import Hypothesis, decode
 from hubmodels.models.corrector.fluency import FluencyScorer
 from hubmodels.models.corrector.fluent import boost
@@ -36,6 +37,16 @@ def test_drafting_equals_greedy_generate_whatever_the_draft(model):
 def test_int8_results_do_not_depend_on_the_batch(model):
     runtime = Runtime(model, int8=True)
     assert decoded([runtime], SOURCES) == [decoded([runtime], [source])[0] for source in SOURCES]
+
+
+def test_int8_keeps_the_bundled_models_probabilities():
+    bundled = CorrectorModel.from_pretrained(BUNDLED / "corrector")
+    processor = CorrectorProcessor.from_pretrained(BUNDLED / "corrector")
+    sources = processor.piece_ids(["My aunt has three rabbit.", "I want go again on Sunday."], processor.config.prefix)
+    exact, rounded = (decoded([Runtime(bundled, int8)], sources) for int8 in (False, True))
+    for first, second in zip(exact, rounded, strict=True):
+        assert first.tokens == second.tokens
+        assert first.log_probabilities == pytest.approx(second.log_probabilities, abs=0.06)
 
 
 def test_an_ensemble_hears_every_member(model, tiny_t5):

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hubmodels.text.lexicon import in_american_spelling
 from hubmodels.text.parsing import parse
 from hubmodels.text.segments import segment_text
 from hubmodels.text.sentences import sentence_spans
@@ -44,6 +45,12 @@ def test_only_misspellings_are_flagged():
     flags = spelling_flags(text, [])
     assert [text[flag.start : flag.end] for flag in flags] == ["beautifull", "qzxvw"]
     assert "“beautiful”" in flags[0].explanation
+
+
+def test_american_spelling_changes_only_true_variants():
+    text = "Our neighbour realised that four hours of exercise at the Labour centre surprised the poet."
+    expected = "Our neighbor realized that four hours of exercise at the Labour center surprised the poet."
+    assert in_american_spelling(text) == expected
 
 
 def test_spelling_pre_correction():

@@ -1,8 +1,10 @@
 """Matrix products in 8-bit integers: four times float32's speed on processors with VNNI."""
 
 import torch
+from torch.nn import functional
 
 _INT8_MAX = 127
+_OUTLIERS = 16
 
 
 def has_fast_int8(device: torch.device) -> bool:
@@ -32,3 +34,16 @@ class Int8Matrix:
 
     def __call__(self, rows: torch.Tensor) -> torch.Tensor:
         return int8_product(rows, self.values, self.scales)
+
+
+class MixedMatrix(Int8Matrix):
+    """For rows with a few huge values, which would leave the rest no precision: those go in float32."""
+
+    def __init__(self, weight: torch.Tensor) -> None:
+        super().__init__(weight)
+        self.exact = weight.detach().float().T.contiguous()
+
+    def __call__(self, rows: torch.Tensor) -> torch.Tensor:
+        places = rows.abs().topk(_OUTLIERS, sorted=False).indices
+        outliers = functional.embedding_bag(places, self.exact, per_sample_weights=rows.gather(1, places), mode="sum")
+        return super().__call__(rows.scatter(1, places, 0.0)).add_(outliers)

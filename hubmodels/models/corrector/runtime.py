@@ -12,7 +12,7 @@ from typing import Any
 import torch
 from torch.nn import functional
 
-from hubmodels.models.corrector.int8 import Int8Matrix, has_fast_int8
+from hubmodels.models.corrector.int8 import Int8Matrix, MixedMatrix, has_fast_int8
 
 Matrix = Callable[[torch.Tensor], torch.Tensor]
 MAX_DRAFT = 5
@@ -58,7 +58,7 @@ class _Layer:
         self.qkv, self.out = matrix(attention.q, attention.k, attention.v), matrix(attention.o)
         self.is_gated = hasattr(dense, "wi_0")
         self.expand = [matrix(dense.wi_0), matrix(dense.wi_1)] if self.is_gated else [matrix(dense.wi)]
-        self.contract = matrix(dense.wo)
+        self.contract = matrix(dense.wo, has_outliers=block.is_decoder)
         if block.is_decoder:
             cross = block.layer[1].EncDecAttention
             self.cross_q, self.cross_kv, self.cross_out = matrix(cross.q), matrix(cross.k, cross.v), matrix(cross.o)
@@ -78,7 +78,7 @@ class Runtime:
         self.encoder = [_Layer(block, self._matrix) for block in model.encoder.block]
         self.decoder = [_Layer(block, self._matrix) for block in model.decoder.block]
         self.final_norms = model.encoder.final_layer_norm.weight, model.decoder.final_layer_norm.weight
-        self.output = self._matrix(model.lm_head)
+        self.output = self._matrix(model.lm_head, has_outliers=True)
         self.output_scale = self.config.d_model**-0.5 if self.config.scale_decoder_outputs else 1.0
         self._bias_makers = [stack.block[0].layer[0].SelfAttention for stack in (model.encoder, model.decoder)]
         self._biases: dict[tuple[bool, int], torch.Tensor] = {}
@@ -137,10 +137,10 @@ class Runtime:
             rows += layer.feed_forward(self._norm(rows, layer.norms[2]))
         return self.output(self._norm(rows, self.final_norms[1]) * self.output_scale).log_softmax(-1)
 
-    def _matrix(self, *layers: torch.nn.Linear) -> Matrix:
+    def _matrix(self, *layers: torch.nn.Linear, has_outliers: bool = False) -> Matrix:
         weights = [layer.weight.detach().float() for layer in layers]
         if self.is_int8:
-            return Int8Matrix(torch.cat(weights))
+            return (MixedMatrix if has_outliers else Int8Matrix)(torch.cat(weights))
         return lambda rows: torch.cat([rows @ weight.T for weight in weights], -1)
 
     def _embed(self, groups: Sequence[Sequence[Sequence[int]]]) -> torch.Tensor:
