@@ -26,8 +26,27 @@ _MAX_TOKENS = 96
 _IGNORED = -100
 
 
+class ShortlistedOutput:
+    """The output layer for some pieces only. The full softmax is two fifths of a small model's step."""
+
+    def __init__(self, layer: nn.Linear) -> None:
+        self.layer, self.for_all = layer, layer.forward
+        self.pieces: torch.Tensor | None = None
+
+    def restrict(self, commonest: int, sources: torch.Tensor, labels: torch.Tensor) -> torch.Tensor:
+        """Returns `labels` as places in the shortlist. T5 numbers its pieces by frequency."""
+        common = torch.arange(commonest, device=labels.device)
+        self.pieces = torch.cat([common, sources.flatten(), labels[labels != _IGNORED]]).unique()
+        return torch.searchsorted(self.pieces, labels).where(labels != _IGNORED, _IGNORED)
+
+    def __call__(self, rows: torch.Tensor) -> torch.Tensor:
+        return self.for_all(rows) if self.pieces is None else rows @ self.layer.weight[self.pieces].T
+
+
 @dataclass
 class AdapterTrainer:
+    """With `shortlist`, a training step ranks only its batch's pieces and that many of the commonest."""
+
     accelerator: Accelerator
     base_model: str
     prefix: str
@@ -36,6 +55,7 @@ class AdapterTrainer:
     batch_tokens: int = 480
     seed: int = 0
     compile_kernels: bool = False
+    shortlist: int | None = None
 
     def __post_init__(self) -> None:
         set_seed(self.seed)
@@ -54,6 +74,9 @@ class AdapterTrainer:
                 module.act = nn.GELU("tanh")  # T5's own function, as one kernel
         if has_fast_int8(self.accelerator.device):
             freeze_in_int8(base, base.dtype, self.compile_kernels)
+        self.output_layer = ShortlistedOutput(base.lm_head)
+        if self.shortlist:
+            base.lm_head.forward = self.output_layer  # type: ignore[method-assign]
         if self.start_from:
             self.model = PeftModel.from_pretrained(base, self.start_from, is_trainable=True)
         else:
@@ -118,8 +141,12 @@ class AdapterTrainer:
         sources = self._pad([source for source, _ in pairs], self.tokenizer.pad_token_id)
         labels = self._pad([target for _, target in pairs], _IGNORED)
         mask = sources != self.tokenizer.pad_token_id
+        previous = self.model._shift_right(labels)
+        self.output_layer.pieces = None
+        if self.shortlist and model.training:
+            labels = self.output_layer.restrict(self.shortlist, sources, labels)
         with self.accelerator.autocast():
-            loss = model(input_ids=sources, attention_mask=mask, labels=labels, use_cache=False).loss
+            loss = model(sources, mask, decoder_input_ids=previous, labels=labels, use_cache=False).loss
         return loss.float() * (labels != _IGNORED).sum()
 
     def _pad(self, rows: Sequence[list[int]], value: int) -> torch.Tensor:

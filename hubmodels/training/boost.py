@@ -4,6 +4,7 @@ The added pairs are model-made. Back-boost takes them from an error generator, s
 corrector's own near misses, and dual-boost from both, each model learning from the other's.
 """
 
+import logging
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ from typing import Protocol
 
 from hubmodels.training.pairs import Pair
 
+log = logging.getLogger(__name__)
 METHODS = ("none", "back", "self", "dual")
 # For each correct sentence, less fluent versions of it.
 Candidates = dict[str, list[str]]
@@ -35,6 +37,7 @@ class BoostSettings:
     n_best: int = 10
     cap: float = 1.0
     budget: int | None = None
+    generator_budget: int | None = None
     seed: int = 0
 
 
@@ -64,13 +67,15 @@ class Booster:
                     self._collect(self._from_corrector, self.corrector, [pair.source for pair in asked], asked)
                 if method == "dual" or (method == "back" and generator is None):
                     generator = generator or self.make_generator()
-                    mixed = self._mixed([original], _sample([self._from_corrector], limit, rng), rng)
+                    misses = _sample([self._from_corrector], limit, rng)
+                    mixed = _mixed([original], misses, self.settings.generator_budget, rng)
                     generator.learn([[Pair(pair.target, pair.source) for pair in stage] for stage in mixed])
                 if generator:
                     self._collect(self._from_generator, generator, [pair.target for pair in asked], asked)
                 # In dual-boost the corrector's own misses reach it too, as in the paper's union of both sets.
                 added = _sample([self._from_corrector, self._from_generator], limit, rng)
-            self.corrector.learn(self._mixed(stages, unchanged + added, rng))
+            log.info("epoch %d adds %d model-made pairs", epoch + 1, len(added))
+            self.corrector.learn(_mixed(stages, unchanged + added, self.settings.budget, rng))
 
     def _collect(self, candidates: Candidates, model: Learner, inputs: Sequence[str], pairs: Sequence[Pair]) -> None:
         written = model.n_best(inputs, self.settings.n_best)
@@ -82,11 +87,14 @@ class Booster:
                 if is_worse and text not in candidates.get(pair.target, ()):
                     candidates.setdefault(pair.target, []).append(text)
 
-    def _mixed(self, stages: Sequence[Sequence[Pair]], extra: list[Pair], rng: random.Random) -> list[list[Pair]]:
-        """The extra pairs join the first stage, so that an epoch ends on the best data."""
-        mixed = [[*stages[0], *extra], *map(list, stages[1:])]
-        share = (self.settings.budget or 0) / sum(map(len, mixed))
-        return [rng.sample(stage, round(share * len(stage))) for stage in mixed] if 0 < share < 1 else mixed
+
+def _mixed(
+    stages: Sequence[Sequence[Pair]], extra: list[Pair], budget: int | None, rng: random.Random
+) -> list[list[Pair]]:
+    """The extra pairs join the first stage, so that an epoch ends on the best data."""
+    mixed = [[*stages[0], *extra], *map(list, stages[1:])]
+    share = (budget or 0) / sum(map(len, mixed))
+    return [rng.sample(stage, round(share * len(stage))) for stage in mixed] if 0 < share < 1 else mixed
 
 
 def _sample(sources: Sequence[Candidates], limit: int, rng: random.Random) -> list[Pair]:

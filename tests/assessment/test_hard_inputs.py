@@ -100,5 +100,7 @@ def test_hard_wrapped_lines_are_read_as_sentences():
 
 
 def test_a_run_on_is_corrected_to_its_end():
-    record = corrected("we went to the park and we played football and then we ate three sandwich by the lake and " * 16 + "left")
+    record = corrected(
+        "we went to the park and we played football and then we ate three sandwich by the lake and " * 16 + "left"
+    )
     assert record.corrected.count("football") == record.corrected.count("three sandwiches") == 16

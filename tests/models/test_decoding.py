@@ -1,8 +1,9 @@
+import math
 from types import SimpleNamespace
 
 import pytest
 import torch
-from transformers import T5ForConditionalGeneration
+from transformers import GPT2LMHeadModel, T5ForConditionalGeneration
 
 from hubmodels.assessment.checkpoints import BUNDLED
 from hubmodels.models import CorrectorConfig, CorrectorModel, CorrectorProcessor
@@ -39,6 +40,19 @@ def test_int8_results_do_not_depend_on_the_batch(model):
     assert decoded([runtime], SOURCES) == [decoded([runtime], [source])[0] for source in SOURCES]
 
 
+def test_branches_leave_the_greedy_path_at_its_closest_choices(model):
+    runtime = Runtime(model, int8=False)
+    (best,) = decoded([runtime], SOURCES[2:3])
+    branches = best.branches(3, max_regret=math.inf)
+    decode([runtime], branches)
+    assert len({tuple(path.tokens) for path in (best, *branches)}) == 4
+    assert best.branches(3, max_regret=-1.0) == []
+    for path in branches:
+        labels = torch.tensor([path.tokens])
+        loss = model(torch.tensor([SOURCES[2]]), labels=labels).loss.item()
+        assert sum(path.log_probabilities) == pytest.approx(-loss * len(path.tokens), rel=1e-3)
+
+
 def test_int8_keeps_the_bundled_models_probabilities():
     bundled = CorrectorModel.from_pretrained(BUNDLED / "corrector")
     processor = CorrectorProcessor.from_pretrained(BUNDLED / "corrector")
@@ -69,8 +83,8 @@ def test_boldness_lets_a_close_change_beat_a_copy(boldness, expected):
 def test_fluency_is_one_over_one_plus_cross_entropy(tiny_gpt2):
     scorer, sentence = FluencyScorer(tiny_gpt2, torch.device("cpu")), "We walked home."
     ids = torch.tensor([[scorer.tokenizer.eos_token_id, *scorer.tokenizer(sentence).input_ids]])
-    expected = 1 / (1 + scorer.model(ids, labels=ids).loss.item())
-    assert scorer(["Hello.", sentence])[1] == pytest.approx(expected)
+    expected = 1 / (1 + GPT2LMHeadModel.from_pretrained(tiny_gpt2)(ids, labels=ids).loss.item())
+    assert scorer(["Hello.", sentence])[1] == pytest.approx(expected, rel=2e-4)
 
 
 def scripted(rules):
@@ -94,5 +108,5 @@ def test_round_way_takes_turns():
 
 
 def test_reranking_prefers_a_much_more_fluent_runner_up():
-    rewriter = SimpleNamespace(n_best=lambda sentences, n: [[("b", -1.0), ("c", -1.5)]])
+    rewriter = SimpleNamespace(n_best=lambda sentences, n, max_regret: [[("b", -1.0), ("c", -1.5)]])
     assert run({"forward": rewriter}, {"a": 0.1, "b": 0.15, "c": 0.2}, max_rounds=1, n_best=2) == ["c"]

@@ -48,7 +48,7 @@ def test_the_published_cefr_recipe_is_a_usable_checkpoint(common, tiny_gpt2, tmp
 
 def test_the_corrector_trains_boosts_and_gains_a_second_direction(common, tiny_t5, tiny_gpt2, tmp_path):
     out = tmp_path / "corrector"
-    shared = [*common, "--out", str(out), "--pairs", "12", "--rank", "2", "--tune"]
+    shared = [*common, "--out", str(out), "--pairs", "12", "--rank", "2", "--shortlist", "50", "--tune"]
     boosted = ["--boost", "dual", "--epochs", "2", "--n-best", "2", "--cap", "0.2", "--language-model", tiny_gpt2]
     corrector.main([*shared, "--base-model", tiny_t5, *boosted])
     corrector.main([*shared, "--start-from", str(out), "--direction", "right_to_left"])

@@ -9,6 +9,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from hubmodels.downloads import model_folder
 from hubmodels.models.base import load_strictly
+from hubmodels.models.corrector.int8 import has_fast_int8, run_in_int8
 
 _BATCH_TOKENS = 512
 
@@ -18,6 +19,8 @@ class FluencyScorer:
         folder = model_folder(language_model)
         self.tokenizer = AutoTokenizer.from_pretrained(folder)
         self.model = load_strictly(AutoModelForCausalLM.from_pretrained, folder).to(device)
+        if has_fast_int8(device):
+            run_in_int8(self.model)
 
     def __call__(self, sentences: Sequence[str]) -> list[float]:
         """Scores in (0, 1]. H is in nats per token, given only the start-of-text mark."""

@@ -10,6 +10,8 @@ from hubmodels.models.corrector.rewriting import Rewriter
 Fluency = Callable[[Sequence[str]], list[float]]
 # How many nats of the corrector's log-probability one unit of cross-entropy is worth in reranking.
 _RERANK_WEIGHT = 4.0
+# A choice that is this many nats worse seldom wins the reranking, and is not worth decoding.
+_MAX_REGRET = 2.0
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ def _rewrite(rewriter: Rewriter, sentences: list[str], fluency: Fluency, config:
     if config.n_best == 1:
         return [rewrite.text for rewrite in rewriter.greedy(sentences, config.boldness)]
     best = []
-    for sentence, found in zip(sentences, rewriter.n_best(sentences, config.n_best), strict=True):
+    for sentence, found in zip(sentences, rewriter.n_best(sentences, config.n_best, _MAX_REGRET), strict=True):
         scores = zip(found, fluency([text for text, _ in found]), strict=True)
         ranked = [(log_probability - _RERANK_WEIGHT / f, text) for (text, log_probability), f in scores]
         best.append(max(ranked)[1] if ranked else sentence)

@@ -2,6 +2,7 @@
 
 import torch
 from torch.nn import functional
+from transformers.pytorch_utils import Conv1D
 
 _INT8_MAX = 127
 _OUTLIERS = 16
@@ -47,3 +48,21 @@ class MixedMatrix(Int8Matrix):
         places = rows.abs().topk(_OUTLIERS, sorted=False).indices
         outliers = functional.embedding_bag(places, self.exact, per_sample_weights=rows.gather(1, places), mode="sum")
         return super().__call__(rows.scatter(1, places, 0.0)).add_(outliers)
+
+
+class Int8Linear(torch.nn.Module):
+    """Stands in for a linear layer at inference."""
+
+    def __init__(self, layer: torch.nn.Linear | Conv1D) -> None:
+        super().__init__()
+        self.matrix = MixedMatrix(layer.weight.T if isinstance(layer, Conv1D) else layer.weight)
+        self.bias = layer.bias
+
+    def forward(self, rows: torch.Tensor) -> torch.Tensor:
+        product = self.matrix(rows.flatten(0, -2)).unflatten(0, rows.shape[:-1])
+        return product if self.bias is None else product.add_(self.bias)
+
+
+def run_in_int8(model: torch.nn.Module) -> None:
+    for name in [name for name, layer in model.named_modules() if isinstance(layer, torch.nn.Linear | Conv1D)]:
+        model.set_submodule(name, Int8Linear(model.get_submodule(name)))  # type: ignore[arg-type]

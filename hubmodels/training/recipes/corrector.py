@@ -63,6 +63,7 @@ class AdapterLearner:
             options.rank,
             seed=options.seed,
             compile_kernels=options.compile,
+            shortlist=options.shortlist,
         )
         trainer.train(
             [list(map(self._oriented, stage)) for stage in stages],
@@ -120,7 +121,15 @@ def train(accelerator: Accelerator, options: Namespace) -> None:
         corrector,
         lambda: generator,
         lambda sentences: fluency_scorer(config.language_model, accelerator.device)(sentences),
-        BoostSettings(options.boost, options.sigma, options.n_best, options.cap, options.pairs, options.seed),
+        BoostSettings(
+            options.boost,
+            options.sigma,
+            options.n_best,
+            options.cap,
+            budget=options.pairs,
+            generator_budget=options.generator_pairs or options.pairs,
+            seed=options.seed,
+        ),
     ).train(stages, native, options.epochs, is_trained=corrector.folder.exists() and bool(options.start_from))
     if accelerator.is_main_process:
         shutil.rmtree(options.out / "checkpoints", ignore_errors=True)
@@ -148,6 +157,7 @@ def corrector_parser() -> ArgumentParser:
     parser.add_argument("--pairs", type=int, help="train on this many pairs in each epoch, added ones included")
     parser.add_argument("--keep-unchanged", type=float, default=0.2, help="share of the correct sentences to use")
     parser.add_argument("--compile", action="store_true", help="faster on a CPU; needs a C++ compiler")
+    parser.add_argument("--shortlist", type=int, help="faster: rank only this many common pieces, and the batch's")
     steps = ["confidence", "minimal", "fluent"]
     parser.add_argument("--tune", nargs="*", choices=[*steps, "rerank"], default=steps, help="what to set afterwards")
     boost = parser.add_argument_group("fluency-boost learning, which needs --start-from or two epochs")
@@ -155,6 +165,7 @@ def corrector_parser() -> ArgumentParser:
     boost.add_argument("--sigma", type=float, default=1.05, help="how much more fluent a pair's target must be")
     boost.add_argument("--n-best", type=int, default=10, help="candidates for each sentence")
     boost.add_argument("--cap", type=float, default=1.0, help="the most added pairs for each original one")
+    boost.add_argument("--generator-pairs", type=int, help="train the error generator on only this many pairs")
     boost.add_argument("--native", nargs="*", type=Path, default=[], help="files of correct sentences, one a line")
     boost.add_argument("--native-sentences", type=int, default=5000, help="how many of those to use")
     boost.add_argument("--language-model", help="the causal model that scores fluency")
