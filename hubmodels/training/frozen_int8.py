@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch import nn
 
-from hubmodels.models.corrector.int8 import Int8Matrix, int8_product
+from hubmodels.models.corrector.int8 import Int8Matrix, has_vnni, int8_product
 
 Product = Callable[[torch.Tensor], torch.Tensor]
 # T5 feeds these layers a few huge activations, which would round all the others to zero.
@@ -31,7 +31,7 @@ def _product(rows: torch.Tensor, matrix: torch.Tensor, scales: torch.Tensor) -> 
 
 def freeze_in_int8(base: nn.Module, dtype: torch.dtype, compile_kernels: bool) -> None:
     """Reroute the linear layers of a model. Call it before adding adapters."""
-    kernel = torch.compile(_product, dynamic=True) if compile_kernels else _product
+    kernel = torch.compile(_product, dynamic=True) if compile_kernels and has_vnni() else _product
 
     def multiply(matrix: Int8Matrix, rows: torch.Tensor) -> torch.Tensor:
         flat = rows.detach().flatten(0, -2).to(dtype).contiguous()
