@@ -4,35 +4,31 @@ import json
 import re
 from typing import Any
 
-from hubmodels.documents.columns import id_column, key, text_column
-from hubmodels.documents.records import Columns, Document
+from hubmodels.documents.columns import id_column, key, owners, text_column
+from hubmodels.documents.records import Columns, Document, Sheet
 from hubmodels.errors import InputError
 
 
-def read_json_lines(text: str, label: str, columns: Columns) -> list[Document]:
+def read_json_lines(text: str, label: str, columns: Columns) -> Sheet:
     # Not splitlines(), which also cuts at characters that JSON strings may hold.
     lines = [(number, line) for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1) if line.strip()]
     records = [_record(line) for _, line in lines]
-    readable = [record for record in records if record is not None]
-    if not readable:
+    if all(record is None for record in records):
         raise InputError("None of its lines is a JSON object.")
-    spellings = {key(name): name for record in reversed(readable) for name in record}
+    spellings: dict[str, str] = {}
+    fields = [{spellings.setdefault(key(n), n): value for n, value in (record or {}).items()} for record in records]
     names = list(spellings.values())
-    strings = [{spellings[key(n)]: v for n, v in record.items() if isinstance(v, str)} for record in readable]
-    essay, owner = text_column(names, strings, columns.text), id_column(names, columns.id)
+    strings = [{name: value for name, value in row.items() if isinstance(value, str)} for row in fields]
+    cells = [{name: str(value) for name, value in row.items() if value is not None} for row in fields]
+    essay, owner = text_column(names, strings, columns.text), id_column(names, cells, columns.id)
 
     documents = []
-    for index, ((number, _), record) in enumerate(zip(lines, records, strict=True), 1):
-        fields = {spellings[key(name)]: value for name, value in (record or {}).items()}
-        name, value = fields.get(owner) if owner else None, fields.get(essay)
-        identity = f"{label}-{index}" if name in (None, "") else str(name).strip()
-        if record is None:
-            documents.append(Document(identity, "", f"Line {number} is not a JSON object."))
-        elif isinstance(value, str):
-            documents.append(Document(identity, value))
-        else:
-            documents.append(Document(identity, "", f"Line {number} has no text in '{essay}'."))
-    return documents
+    for index, ((number, _), who) in enumerate(zip(lines, owners(names, cells, owner), strict=True)):
+        problem = None if essay in strings[index] else f"Line {number} has no text in '{essay}'."
+        problem = f"Line {number} is not a JSON object." if records[index] is None else problem
+        identity, written = who.id or f"{label}-{index + 1}", strings[index].get(essay, "")
+        documents.append(Document(identity, written, problem, (), who.name, who.number, number, cells[index]))
+    return Sheet(documents, names, Columns(essay, owner))
 
 
 def _record(line: str) -> dict[str, Any] | None:
