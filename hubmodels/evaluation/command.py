@@ -7,7 +7,7 @@ from pathlib import Path
 from accelerate import Accelerator
 
 from hubmodels.assessment.checkpoints import BUNDLED
-from hubmodels.evaluation import cefr, corrector, metric_check, scorer, vocabulary
+from hubmodels.evaluation import asap, cefr, corrector, metric_check, scorer, vocabulary
 from hubmodels.evaluation.figures import write_section
 from hubmodels.training.options import data_parser, run
 
@@ -17,6 +17,14 @@ _SECTIONS = {
     "cefr": cefr.results,
     "cefr-published": cefr.published,
     "scorer": scorer.results,
+    "scorer-blocks": scorer.blocks,
+    "scorer-errors": scorer.added_errors,
+    "scorer-audit": scorer.audit,
+    "scorer-asap": asap.essays,
+    "scorer-asap-blocks": asap.blocks,
+    "scorer-asap-encoders": asap.encoders,
+    "scorer-asap-answers": asap.answers,
+    "scorer-fit": asap.learning_curve,
     "corrector-fluency": corrector.fluency,
     "corrector-precision": corrector.precision,
     "corrector-types": corrector.error_types,
@@ -38,4 +46,5 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--model", type=Path, help="default: the bundled checkpoint")
     parser.add_argument("--write", type=Path, metavar="CARD", help="a Markdown file with this section's markers")
     parser.add_argument("--augmenter", default="openai-community/gpt2", help="for cefr-published")
+    parser.add_argument("--part", choices=["test", "dev"], default="test", help="for the ASAP sections")
     run(parser, evaluate, arguments)

@@ -12,12 +12,21 @@ from hubmodels.errors import InputError
 _RESAMPLES = 1000
 
 
-def estimate(statistic: Callable[..., float], *columns: ArrayLike, digits: int = 3, scale: float = 1.0) -> str:
-    """The statistic with its 95% bootstrap interval over the rows of `columns`."""
+def interval(statistic: Callable[..., float], *columns: ArrayLike) -> tuple[float, float, float]:
+    """The statistic, and the ends of its 95% bootstrap interval over the rows of `columns`."""
     arrays, rng = [np.asarray(column) for column in columns], np.random.default_rng(0)
     draws = rng.integers(len(arrays[0]), size=(_RESAMPLES, len(arrays[0])))
     low, high = np.nanpercentile([statistic(*(array[rows] for array in arrays)) for rows in draws], [2.5, 97.5])
-    return f"{scale * statistic(*arrays):z.{digits}f} ({scale * low:z.{digits}f}–{scale * high:z.{digits}f})"
+    return float(statistic(*arrays)), low, high
+
+
+def with_interval(found: Sequence[float], digits: int = 3) -> str:
+    value, low, high = (f"{number:z.{digits}f}".replace("-", "−") for number in found)
+    return f"{value} ({low}{' to ' if '−' in low else '–'}{high})"
+
+
+def estimate(statistic: Callable[..., float], *columns: ArrayLike, digits: int = 3, scale: float = 1.0) -> str:
+    return with_interval([scale * number for number in interval(statistic, *columns)], digits)
 
 
 def percent(statistic: Callable[..., float], *columns: ArrayLike) -> str:

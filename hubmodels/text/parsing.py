@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
@@ -37,7 +38,12 @@ class ParsedText:
 @cache
 def english() -> Language:
     source = SPACY_MODEL if spacy.util.is_package(SPACY_MODEL) else spacy_model_folder()
-    return spacy.load(source, exclude=["ner", "senter"])
+    return spacy.load(source, exclude=["senter"], disable=["ner"])
+
+
+def entity_recogniser() -> Callable[[Doc], Doc]:
+    """Kept out of the usual parse, which it would slow by a third."""
+    return english().get_pipe("ner")
 
 
 def parse(text: str) -> ParsedText:

@@ -27,10 +27,12 @@ STATISTICS = (
     "commas",
     "misplaced_spaces",
 )
+# Markers reward length, but not in a straight line; a linear model needs it in several shapes.
+AMOUNTS = ("root_words", "root_distinct_words", "root_long_words", "root_rare_words", "root_sentences", "root_commas")
 
 
 def text_statistics(text: str) -> dict[str, float]:
-    """The measures in `STATISTICS`. Names and misspellings never count as rare vocabulary."""
+    """The measures in `STATISTICS` and `AMOUNTS`. Names and misspellings never count as rare vocabulary."""
     sentences = [plain(text[start:end]) for start, end in sentence_spans(text)] or [""]
     flat = " ".join(sentences)
     words = WORD.findall(flat) or ["the"]
@@ -55,6 +57,12 @@ def text_statistics(text: str) -> dict[str, float]:
         "lower_case_i": rate(words.count("i")),
         "commas": rate(flat.count(",")),
         "misplaced_spaces": rate(len(re.findall(r" [,.]|[a-z][,.][A-Za-z]", flat))),
+        "root_words": math.sqrt(len(words)),
+        "root_distinct_words": math.sqrt(len(set(known))),
+        "root_long_words": math.sqrt(sum(len(word) > 6 for word in set(known))),
+        "root_rare_words": math.sqrt(sum(zipf(word) < 4.5 for word in set(known))),
+        "root_sentences": math.sqrt(len(sentences)),
+        "root_commas": math.sqrt(flat.count(",")),
     }
 
 

@@ -1,18 +1,20 @@
 """Encoder states and parses of training texts, computed once and kept on disk."""
 
 import hashlib
+import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import torch
 from accelerate import PartialState
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load, save
 from tqdm.auto import tqdm
 
 from hubmodels.models.cefr.processing_cefr import parse_measures
 from hubmodels.models.encoder.modeling_encoder import EncoderHeadModel
 from hubmodels.models.encoder.processing_encoder import EncoderHeadProcessor, encode_texts
+from hubmodels.models.scorer.content import Content, read_content
 from hubmodels.text.lexicon import in_american_spelling
 from hubmodels.text.parsing import parse
 
@@ -25,24 +27,32 @@ class FeatureCache:
         processor = EncoderHeadProcessor(model.config)
         kind = "states-" + _digest(model.config.encoder_identity)[:12]
         as_read = list(map(in_american_spelling, texts))
-        return self._get(kind, as_read, lambda text: encode_texts(model, processor, [text])[0])
+        return self._tensors(kind, as_read, lambda text: encode_texts(model, processor, [text])[0])
 
     def parse_measures(self, texts: Sequence[str]) -> torch.Tensor:
-        return self._get("parses", texts, lambda text: parse_measures(parse(text)))
+        return self._tensors("parses", texts, lambda text: parse_measures(parse(text)))
 
-    def _get(self, kind: str, texts: Sequence[str], compute: Callable[[str], torch.Tensor]) -> torch.Tensor:
+    def contents(self, texts: Sequence[str]) -> list[Content]:
+        files = self._files("contents", ".json", texts, lambda t: json.dumps(asdict(read_content(parse(t)))).encode())
+        return [Content(**json.loads(file.read_bytes())) for file in files]
+
+    def _tensors(self, kind: str, texts: Sequence[str], compute: Callable[[str], torch.Tensor]) -> torch.Tensor:
+        files = self._files(kind, ".safetensors", texts, lambda text: save({"value": compute(text).cpu()}))
+        return torch.stack([load(file.read_bytes())["value"] for file in files])
+
+    def _files(self, kind: str, suffix: str, texts: Sequence[str], compute: Callable[[str], bytes]) -> list[Path]:
         """Each process fills in its share of what is missing, one file per text."""
         processes = PartialState()
         (self.folder / kind).mkdir(parents=True, exist_ok=True)
-        paths = {text: self.folder / kind / f"{_digest(text)}.safetensors" for text in texts}
+        paths = {text: self.folder / kind / (_digest(text) + suffix) for text in texts}
         share = list(paths)[processes.process_index :: processes.num_processes]
         if missing := [text for text in share if not paths[text].exists()]:
-            for text in tqdm(missing, desc=kind, disable=None):
+            for text in tqdm(missing, desc="Reading", unit="essay", disable=None):
                 partial = paths[text].with_suffix(".partial")
-                save_file({"value": compute(text).cpu()}, partial)
+                partial.write_bytes(compute(text))
                 partial.replace(paths[text])
         processes.wait_for_everyone()
-        return torch.stack([load_file(paths[text])["value"].clone() for text in texts])
+        return [paths[text] for text in texts]
 
 
 def _digest(text: str) -> str:

@@ -41,6 +41,13 @@ def load_ellipse(data: Path) -> DatasetDict:
     return _by_part(rows)
 
 
+def load_ellipse_groups(data: Path) -> dict[str, list[str]]:
+    """The groups that the writers of ELLIPSE's test essays belong to, in the essays' order."""
+    table = _read_table(find_files(data / "essays/ellipse", "*test*.jsonl", "*test*.csv")[0])
+    columns = {"gender": "gender", "ethnicity": "race_ethnicity", "income": "SES", "grade": "grade"}
+    return {name: list(map(str, table[column].fillna(""))) for name, column in columns.items()}
+
+
 def load_write_and_improve(data: Path) -> DatasetDict:
     """Write & Improve: `text`, `level` and `edits`. Its published dev essays are our test."""
     rows = []

@@ -1,6 +1,7 @@
 """Training and prediction for the models whose inputs fit in memory as tensors."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +11,22 @@ from torch import nn
 
 from hubmodels.training.loop import Settings, fit, shuffled_batches
 
-Table = Mapping[str, torch.Tensor]
-_PREDICTION_ROWS = 256
+_PREDICTION_ROWS = 64
+
+
+@dataclass(frozen=True)
+class Ragged:
+    """A column whose rows differ in size, and are padded into a tensor only a batch at a time."""
+
+    rows: Sequence[Any]
+    collate: Callable[[list[Any]], torch.Tensor]
+
+    def __getitem__(self, index: torch.Tensor) -> torch.Tensor:
+        return self.collate([self.rows[row] for row in index.tolist()])
+
+
+# Each column is a tensor or is `Ragged`.
+Table = Mapping[str, Any]
 
 
 def fit_table(

@@ -1,57 +1,85 @@
 """Train the trait scorer on ELLIPSE."""
 
-import math
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 
 import torch
 from accelerate import Accelerator
-from datasets import Dataset
 
+from hubmodels.documents import read_text
 from hubmodels.models import ScorerConfig, ScorerModel, ScorerProcessor
 from hubmodels.models.encoder.conversion import longformer_config
+from hubmodels.models.scorer.configuration_scorer import CHOICES
+from hubmodels.models.scorer.key_phrases import rubric_phrases
+from hubmodels.models.scorer.word_vectors import glove_vectors
+from hubmodels.scales import TRAITS
 from hubmodels.text.statistics import STATISTICS
 from hubmodels.training.cache import FeatureCache
 from hubmodels.training.corpora import load_ellipse
-from hubmodels.training.loop import Settings
 from hubmodels.training.options import add_encoder_options, run, training_parser
-from hubmodels.training.tables import Table, fit_table, predict, save_in_half_precision
+from hubmodels.training.scoring import MarkedEssays, Recipe, Scorer, train_scorer
+from hubmodels.training.tables import save_in_half_precision
+
+TRAINING_PARTS = ("train", "dev", "calibration")
 
 
-def scorer_table(model: ScorerModel, essays: Dataset, cache: FeatureCache) -> Table:
-    texts = list(essays["text"])
-    return {
-        "encoder_states": cache.encoder_states(model, texts),
-        "features": ScorerProcessor(model.config).features(texts),
-        "labels": torch.tensor([list(essays[trait]) for trait in model.config.traits]).T,
-    }
-
-
-def conformal_margins(errors: torch.Tensor, coverage: float) -> list[float]:
-    """Per column, the size of error that a new essay stays within with probability `coverage`."""
-    rank = min(len(errors), math.ceil((len(errors) + 1) * coverage))
-    return errors.abs().kthvalue(rank, dim=0).values.tolist()
+def ellipse_essays(options: Namespace, parts: Sequence[str]) -> tuple[MarkedEssays, list[range]]:
+    """The essays of these parts, and the rows that each part has."""
+    corpus, records, rows = load_ellipse(options.data), list[dict](), []
+    for part in parts:
+        rows.append(range(len(records), len(records) + len(corpus[part])))
+        records += corpus[part]
+    labels = torch.tensor([[record[trait] for trait in TRAITS] for record in records])
+    return MarkedEssays([record["text"] for record in records], labels, FeatureCache(options.cache)), rows
 
 
 def train(accelerator: Accelerator, options: Namespace) -> None:
-    essays, cache = load_ellipse(options.data), FeatureCache(options.cache)
+    essays, parts = ellipse_essays(options, TRAINING_PARTS)
+    start = None
     if options.start_from:
-        model = ScorerModel.from_pretrained(options.start_from)
-    else:
-        encoder = longformer_config(options.base_model, options.layers)
-        model = ScorerModel(ScorerConfig(encoder=encoder, base_model=options.base_model, statistics=STATISTICS))
-    model.to(accelerator.device)  # type: ignore[arg-type]
-    training, dev, calibration = (scorer_table(model, essays[part], cache) for part in ("train", "dev", "calibration"))
-    if not options.start_from:
-        model.head.fit_inputs(training["encoder_states"], training["features"])
-    settings = Settings(options.learning_rate, weight_decay=1.0, evaluate_every=100, seed=options.seed)
-    fit_table(accelerator, model, training, dev, settings, epochs=options.epochs, batch_size=64)
-    errors = predict(model, calibration, "scores") - calibration["labels"]
-    model.config.margins = conformal_margins(errors, model.config.coverage)
-    save_in_half_precision(accelerator, model, ScorerProcessor(model.config), options.out)
+        start = Scorer(*(kind.from_pretrained(options.start_from) for kind in (ScorerModel, ScorerProcessor)))
+    config = start.model.config if start else _new_config(options)
+    recipe = Recipe(
+        config,
+        selects_content=options.content,
+        vectors=glove_vectors(options.glove) if options.glove else None,
+        epochs=options.epochs,
+        fine_tuning_epochs=options.fine_tune,
+    )
+    settings = replace(recipe.settings, learning_rate=options.learning_rate, seed=options.seed)
+    scorer = train_scorer(accelerator, replace(recipe, settings=settings), essays, *parts, start=start)
+    save_in_half_precision(accelerator, scorer.model, scorer.processor, options.out)
+
+
+def _new_config(options: Namespace) -> ScorerConfig:
+    return ScorerConfig(
+        encoder=longformer_config(options.base_model, options.layers) if options.block_a == "longformer" else None,
+        base_model=options.base_model,
+        statistics=STATISTICS,
+        key_phrases=rubric_phrases(read_text(options.rubric)) if options.rubric else (),
+        phrase_vectors=options.phrase_vectors,
+        **{name: getattr(options, name) for name in CHOICES},
+    )
+
+
+def _parser() -> ArgumentParser:
+    parser = training_parser(__doc__, epochs=20, learning_rate=3e-4)
+    add_encoder_options(parser)
+    for name, choices in CHOICES.items():
+        parser.add_argument(f"--{name.replace('_', '-')}", choices=choices, default=choices[0])
+    parser.add_argument("--fine-tune", type=int, default=0, metavar="EPOCHS", help="then train the Longformer too")
+    parser.add_argument("--content", action="store_true", help="add block B")
+    parser.add_argument("--rubric", type=Path, help="add block C, with this file's noun chunks as key phrases")
+    parser.add_argument("--phrase-vectors", action="store_true", help="block C gives whole vectors, as published")
+    parser.add_argument("--glove", type=Path, help="a text file of word vectors, in place of spaCy's")
+    return parser
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    parser = training_parser(__doc__, epochs=20, learning_rate=3e-4)
-    add_encoder_options(parser)
+    parser = _parser()
+    options = parser.parse_args(arguments)
+    if options.fine_tune and (options.block_a != "longformer" or options.combiner == "ridge"):
+        parser.error("--fine-tune needs the Longformer, with the mlp or attention combiner")
     run(parser, train, arguments)

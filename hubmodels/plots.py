@@ -1,0 +1,79 @@
+"""Small charts as SVG. Labels are drawn as shapes, so users' text in them is never markup or mathematics."""
+
+import io
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+_BLUE, _GREY, _ORANGE = "#2563eb", "#64748b", "#d97706"
+# The salt makes the same chart the same bytes.
+_STYLE = {"svg.hashsalt": "hubmodels", "text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}
+
+
+@contextmanager
+def _drawing(svg: io.BytesIO, height: float) -> Iterator[Axes]:
+    with matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]
+        figure = Figure((5.5, height), layout="constrained")
+        yield figure.subplots()
+        figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
+
+
+def bar_plot(counts: Mapping[str, int], label: str, *, is_upright: bool) -> bytes:
+    with _drawing(svg := io.BytesIO(), 2.6 if is_upright else 0.8 + 0.3 * len(counts)) as axes:
+        axes.bar_label(
+            (axes.bar if is_upright else axes.barh)(list(counts), list(counts.values()), color=_BLUE), padding=2
+        )
+        measured = axes.yaxis if is_upright else axes.xaxis
+        measured.set_major_locator(MaxNLocator(5, integer=True))
+        measured.set_label_text(label)
+        axes.yaxis.set_inverted(not is_upright)
+    return svg.getvalue()
+
+
+def range_plot(
+    ranges: Mapping[str, Sequence[float]], label: str, limits: Sequence[float], band: float | None = None
+) -> bytes:
+    """Each range is a value, its low end and its high end. `band` shades that far either side of zero."""
+    with _drawing(svg := io.BytesIO(), 0.9 + 0.3 * len(ranges)) as axes:
+        values, lows, highs = np.array(list(ranges.values())).T
+        if band:
+            axes.axvspan(-band, band, color=_GREY, alpha=0.15)
+        axes.hlines(range(len(ranges)), lows, highs, color=_BLUE, alpha=0.35, linewidth=7)
+        axes.plot(values, range(len(ranges)), "o", color=_BLUE)
+        axes.set_yticks(range(len(ranges)), list(ranges))
+        axes.set(xlabel=label, xlim=limits, ylim=(len(ranges) - 0.5, -0.5))
+    return svg.getvalue()
+
+
+def agreement_plot(marks: Sequence[float], scores: Sequence[float], labels: Sequence[str]) -> bytes:
+    """A circle for each pair of marks, as large as the pair is common. `labels` name the marks 0, 1 and so on."""
+    pairs, counts = np.unique(np.array([marks, scores]), axis=1, return_counts=True)
+    with _drawing(svg := io.BytesIO(), 4.0) as axes:
+        axes.axline((marks[0], marks[0]), slope=1, color=_GREY, linewidth=1)
+        axes.scatter(
+            pairs[0], pairs[1], 8 + 500 * counts / counts.max() / max(1, len(counts) / 40), color=_BLUE, alpha=0.6
+        )
+        axes.set(xlabel="Marker", ylabel="Scorer")
+        axes.margins(0.1)
+        for axis in (axes.xaxis, axes.yaxis) if labels else ():
+            axis.set_ticks(range(len(labels)), labels)
+    return svg.getvalue()
+
+
+def line_plot(places: Sequence[int], lines: Mapping[str, Sequence[Sequence[float]]], across: str, up: str) -> bytes:
+    """Each point is a value, its low end and its high end. `places` are on a logarithmic axis."""
+    with _drawing(svg := io.BytesIO(), 3.0) as axes:
+        for (name, points), colour in zip(lines.items(), (_GREY, _BLUE, _ORANGE), strict=False):
+            values, lows, highs = np.array(points).T
+            axes.plot(places, values, "o-", color=colour, label=name)
+            axes.fill_between(places, lows, highs, color=colour, alpha=0.2, linewidth=0)
+        axes.set(xscale="log", xlabel=across, ylabel=up)
+        axes.set_xticks(places, list(map(str, places)))
+        axes.minorticks_off()
+        axes.legend(frameon=False)
+    return svg.getvalue()
