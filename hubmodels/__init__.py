@@ -9,15 +9,21 @@ if TYPE_CHECKING:
     from hubmodels.assessment.api import assess
     from hubmodels.assessment.checkpoints import Checkpoints
     from hubmodels.assessment.records import Assessment
+    from hubmodels.training.own_rubric import fit
 
 __version__ = "0.1.0"
-__all__ = ["Assessment", "Checkpoints", "HubmodelsError", "assess"]
+__all__ = ["Assessment", "Checkpoints", "HubmodelsError", "assess", "fit"]
 
 # Imported on first use, so that `hubmodels --help` loads no torch.
-_HOMES = {"assess": "api", "Checkpoints": "checkpoints", "Assessment": "records"}
+_HOMES = {
+    "assess": "assessment.api",
+    "Checkpoints": "assessment.checkpoints",
+    "Assessment": "assessment.records",
+    "fit": "training.own_rubric",
+}
 
 
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'hubmodels' has no attribute {name!r}")
-    return getattr(import_module(f"hubmodels.assessment.{_HOMES[name]}"), name)
+    return getattr(import_module(f"hubmodels.{_HOMES[name]}"), name)

@@ -1,21 +1,14 @@
-"""The `hubmodels` command. Heavy imports wait until the input has been read."""
+"""The `hubmodels` command's arguments. Nothing heavy is imported until they have been read."""
 
 import os
-import re
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from hubmodels import __version__
+from hubmodels import __version__, commands
 from hubmodels.errors import HubmodelsError
 from hubmodels.scales import MODES, OUTPUTS
-
-if TYPE_CHECKING:
-    from hubmodels.assessment.assessor import Assessor
-
-_MODELS = ("cefr", "scorer", "vocabulary", "corrector")
 
 
 def _outputs(value: str) -> list[str]:
@@ -25,93 +18,73 @@ def _outputs(value: str) -> list[str]:
     return names
 
 
+def _assess_arguments(assess: ArgumentParser) -> None:
+    assess.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="documents, tables, folders or zip files")
+    assess.add_argument("--out", type=Path, default=Path("marked"), metavar="DIR", help="default: marked")
+    assess.add_argument("--only", type=_outputs, default=OUTPUTS, help=f"some of {','.join(OUTPUTS)}")
+    assess.add_argument("--prompt", metavar="TEXT_OR_FILE", help="the task, to warn of essays that copy or ignore it")
+    assess.add_argument("--id-column", metavar="NAME", help="the column that says whose each essay is")
+    assess.add_argument("--assignment", metavar="NAME", help="which one to mark, in a Teams download")
+    assess.add_argument("--grade-column", metavar="NAME", help="which one to fill in, in a Canvas gradebook")
+
+
+def _fit_arguments(fit: ArgumentParser) -> None:
+    fit.add_argument("--score-column", action="extend", nargs="+", required=True, metavar="NAME", help="your marks")
+    fit.add_argument("--out", type=Path, required=True, metavar="DIR", help="a folder for the scorer")
+    fit.add_argument("--rubric", type=Path, metavar="FILE", help="its noun phrases become key phrases")
+    fit.add_argument("--key-phrases", type=Path, metavar="FILE", help="one on each line, in place of the rubric's")
+    fit.add_argument(
+        "--grades", type=lambda text: text.split(","), default=(), help="your own words, as poor,fair,good"
+    )
+
+
+def _audit_arguments(audit: ArgumentParser) -> None:
+    for flag, meaning in (
+        ("--score-column", "human marks, as COLUMN or COLUMN=TRAIT; default: those named as the scorer's traits"),
+        ("--group-column", "such as gender or first language"),
+        ("--second-marker", "a second human's marks, for each score column"),
+    ):
+        audit.add_argument(flag, action="extend", nargs="+", default=[], metavar="NAME", help=meaning)
+    audit.add_argument("--out", type=Path, default=Path("audit.html"), metavar="FILE", help="default: audit.html")
+
+
 def _parser() -> ArgumentParser:
     parser = ArgumentParser("hubmodels", description="Assess English learners' essays on your own computer.")
     parser.add_argument("--version", action="version", version=f"hubmodels {__version__}")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
-
-    assess = commands.add_parser("assess", help="give essays a level, scores and corrections")
-    assess.add_argument("paths", nargs="+", type=Path, metavar="PATH", help=".txt, .csv, .tsv, .jsonl or a folder")
-    assess.add_argument("--out", type=Path, default=Path("marked"), metavar="DIR", help="default: marked")
-    assess.add_argument("--only", type=_outputs, default=OUTPUTS, help=f"some of {','.join(OUTPUTS)}")
-    assess.add_argument("--text-column", metavar="NAME", help="the column of a table that holds the essays")
-    assess.add_argument("--id-column", metavar="NAME", help="the column that says whose each essay is")
-    correct = commands.add_parser("correct", help="correct standard input, one line out for each line in")
-    app = commands.add_parser("app", help="open the web app")
-    app.add_argument("--host", help="default: 127.0.0.1, which only this computer can reach")
-    app.add_argument("--port", type=int, help="default: the first free one from 7860")
-    download = commands.add_parser("download", help="fetch the base models now, to work offline later")
-
-    for command in (assess, correct):
-        command.add_argument("--mode", choices=MODES, default="minimal", help="confident edits, or a fuller rewrite")
-    for command, job, models in (
-        (assess, _assess, ("cefr", "scorer", "corrector")),
-        (correct, _correct, ("corrector",)),
-        (app, _app, _MODELS),
-        (download, _download, _MODELS),
+    subparsers, found = parser.add_subparsers(required=True, metavar="COMMAND"), {}
+    for job, models, meaning in (
+        (commands.assess, ("cefr", "scorer", "corrector"), "give essays a level, scores and corrections"),
+        (commands.correct, ("corrector",), "correct standard input, one line out for each line in"),
+        (commands.fit, (), "teach a scorer your own rubric, from essays that you have marked"),
+        (commands.audit, ("scorer",), "compare a scorer with a human marker, overall and by group"),
+        (commands.app, commands.MODELS, "open the web app"),
+        (commands.download, commands.MODELS, "fetch the base models now, to work offline later"),
     ):
+        found[job.__name__] = command = subparsers.add_parser(job.__name__, help=meaning, description=meaning)
         command.set_defaults(job=job)
         for name in models:
             repeats = name == "corrector"
             command.add_argument(
                 f"--{name}-model",
+                *["--scorer"] * (name == "scorer"),
                 action="append" if repeats else "store",
                 metavar="NAME",
                 help="a folder or Hub id in place of the bundled one" + "; repeat it for an ensemble" * repeats,
             )
+    for name in ("fit", "audit"):
+        found[name].add_argument("table", type=Path, help="essays and marks, in a .csv, .tsv, .xlsx or .jsonl file")
+    _assess_arguments(found["assess"])
+    _fit_arguments(found["fit"])
+    _audit_arguments(found["audit"])
+    for name in ("assess", "fit", "audit"):
+        found[name].add_argument("--text-column", metavar="NAME", help="the column of a table that holds the essays")
+    for name in ("assess", "correct"):
+        found[name].add_argument(
+            "--mode", choices=MODES, default="minimal", help="confident edits, or a fuller rewrite"
+        )
+    found["app"].add_argument("--host", help="default: 127.0.0.1, which only this computer can reach")
+    found["app"].add_argument("--port", type=int, help="default: the first free one from 7860")
     return parser
-
-
-def _assessor(options: Namespace) -> "Assessor":
-    from hubmodels.assessment.api import shared_assessor
-    from hubmodels.assessment.checkpoints import Checkpoints
-
-    chosen = {name: value for name in _MODELS if (value := getattr(options, f"{name}_model", None))}
-    return shared_assessor(Checkpoints(**chosen))
-
-
-def _assess(options: Namespace) -> None:
-    from tqdm import tqdm
-
-    from hubmodels.documents import Columns, read_documents
-    from hubmodels.reports.files import GRADEBOOK, RESULTS, write_reports
-
-    outputs = [options.out / f"{name}{ending}" for name in (RESULTS, GRADEBOOK) for ending in ("", ".partial")]
-    documents = read_documents(options.paths, Columns(options.text_column, options.id_column), skip=outputs)
-    assessments = _assessor(options).assess(documents, options.only, options.mode)
-    with tqdm(assessments, total=len(documents), desc="Assessing", unit="essay") as progress:
-        records = write_reports(progress, options.out, counts_edits="edits" in options.only)
-    for record in records:
-        for warning in record.warnings:
-            print(f"{record.id!r}: {warning}", file=sys.stderr)
-    print(f"Wrote {options.out / RESULTS} and {options.out / GRADEBOOK}", file=sys.stderr)
-
-
-def _correct(options: Namespace) -> None:
-    from tqdm import tqdm
-
-    from hubmodels.assessment.screening import size_refusal
-    from hubmodels.documents import decode
-
-    lines = re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", decode(sys.stdin.buffer.read()))
-    for number, line in enumerate(lines, 1):
-        if reason := size_refusal(line):
-            print(f"Line {number} is left as it is. {reason}", file=sys.stderr)
-    corrected = _assessor(options).correct(lines, options.mode)
-    for line in tqdm(corrected, total=len(lines), unit="line", disable=sys.stdout.isatty() or None):
-        sys.stdout.buffer.write(line.encode("utf-8"))
-        sys.stdout.buffer.flush()
-
-
-def _app(options: Namespace) -> None:
-    from hubmodels.ui import launch
-
-    launch(_assessor(options), host=options.host, port=options.port)
-
-
-def _download(options: Namespace) -> None:
-    _assessor(options).models.download()
-    print("hubmodels now works offline.", file=sys.stderr)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

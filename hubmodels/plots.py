@@ -36,9 +36,16 @@ def bar_plot(counts: Mapping[str, int], label: str, *, is_upright: bool) -> byte
 
 
 def range_plot(
-    ranges: Mapping[str, Sequence[float]], label: str, limits: Sequence[float], band: float | None = None
+    ranges: Mapping[str, Sequence[float]],
+    label: str,
+    limits: Sequence[float],
+    band: float | None = None,
+    ticks: Sequence[str] = (),
 ) -> bytes:
-    """Each range is a value, its low end and its high end. `band` shades that far either side of zero."""
+    """Each range is a value, its low end and its high end. `band` shades that far either side of zero.
+
+    `ticks` name the values 0, 1 and so on.
+    """
     with _drawing(svg := io.BytesIO(), 0.9 + 0.3 * len(ranges)) as axes:
         values, lows, highs = np.array(list(ranges.values())).T
         if band:
@@ -46,6 +53,8 @@ def range_plot(
         axes.hlines(range(len(ranges)), lows, highs, color=_BLUE, alpha=0.35, linewidth=7)
         axes.plot(values, range(len(ranges)), "o", color=_BLUE)
         axes.set_yticks(range(len(ranges)), list(ranges))
+        if ticks:
+            axes.set_xticks(range(len(ticks)), ticks)
         axes.set(xlabel=label, xlim=limits, ylim=(len(ranges) - 0.5, -0.5))
     return svg.getvalue()
 

@@ -30,3 +30,6 @@ class Scale:
     def mark(self, value: float) -> str:
         """The nearest mark, as the marker would write it."""
         return self.labels[int(self.nearest(value))] if self.labels else f"{self.nearest(value):zg}"
+
+
+TRAIT_SCALES = dict.fromkeys(TRAITS, Scale(*TRAIT_RANGE, step=0.5))

@@ -17,12 +17,14 @@ def assess(
     *,
     only: str | Collection[str] = OUTPUTS,
     mode: str = "minimal",
+    prompt: str | None = None,
     checkpoints: Checkpoints | None = None,
 ) -> list[Assessment]:
     """One record per text, in order. A mapping's keys are the ids; otherwise they count from "1".
 
     `only` picks from "cefr", "scores" and "edits". `mode` is "minimal" (confident edits only) or
-    "fluent" (a fuller rewrite). Models stay loaded between calls.
+    "fluent" (a fuller rewrite). With the `prompt` that the students answered, a text that copies it
+    or strays from it gets a warning. Models stay loaded between calls.
     """
     texts = [texts] if isinstance(texts, str) else texts
     named = texts.items() if isinstance(texts, Mapping) else enumerate(texts, 1)
@@ -31,7 +33,8 @@ def assess(
         if not isinstance(document.text, str):
             raise InputError(f"Text {document.id} is a {type(document.text).__name__}, not a string.")
     wanted = [name.strip() for name in only.split(",")] if isinstance(only, str) else only
-    return list(shared_assessor(checkpoints).assess(documents, wanted, mode))
+    assessor = shared_assessor(checkpoints)
+    return list(assessor.assess(assessor.compared(documents, prompt), wanted, mode))
 
 
 def shared_assessor(checkpoints: Checkpoints | None = None) -> Assessor:

@@ -1,12 +1,14 @@
 """Runs the models over texts: each text is parsed once and encoded once."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache
+from pathlib import Path
 
 import torch
 
 from hubmodels.assessment import screening
 from hubmodels.assessment.checkpoints import Checkpoints, LoadedModels
+from hubmodels.assessment.comparisons import with_comparisons
 from hubmodels.assessment.records import Assessment, Level, Score
 from hubmodels.documents import Document
 from hubmodels.errors import InputError
@@ -14,7 +16,8 @@ from hubmodels.models.cefr.processing_cefr import parse_measures
 from hubmodels.models.corrector.correcting import Correction
 from hubmodels.models.encoder.modeling_encoder import EncoderHeadModel
 from hubmodels.models.encoder.processing_encoder import EncoderHeadProcessor, encode_texts
-from hubmodels.scales import MODES, OUTPUTS, TRAIT_RANGE
+from hubmodels.models.scorer.content import read_content
+from hubmodels.scales import MODES, OUTPUTS, TRAIT_RANGE, Scale
 from hubmodels.text.edits import apply_edits
 from hubmodels.text.explanations import explain_edits
 from hubmodels.text.parsing import ParsedText, parse
@@ -29,28 +32,41 @@ class Assessor:
     def __init__(self, checkpoints: Checkpoints) -> None:
         self.models = LoadedModels(checkpoints)
 
+    def with_scorer(self, scorer: str | Path) -> "Assessor":
+        other = Assessor(self.models.checkpoints)
+        other.models = self.models.with_scorer(scorer)
+        return other
+
+    @property
+    def scales(self) -> dict[str, Scale]:
+        config = self.models.scorer[0].config
+        return dict(zip(config.traits, config.trait_scales, strict=True))
+
+    def compared(self, documents: Sequence[Document], prompt: str | None) -> list[Document]:
+        """The documents, with notes on copies of the prompt or of each other, and on straying from the prompt."""
+        return with_comparisons(documents, prompt, lambda: self.models.topic)
+
     def assess(
         self, documents: Iterable[Document], only: Collection[str] = OUTPUTS, mode: str = "minimal"
     ) -> Iterator[Assessment]:
         """One record per document, in order, as they are finished."""
-        _check_mode(mode)
-        if not only or set(only) - set(OUTPUTS):
-            raise InputError(f"'only' takes one or more of {', '.join(OUTPUTS)}, not {list(only)}.")
+        check_options(only, mode)
         for batch in _batches(documents):
             refusals = [document.problem or screening.refusal(document.text) for document in batch]
             texts = [document.text for document, refusal in zip(batch, refusals, strict=True) if not refusal]
             corrections = iter(self._corrections(texts, mode) if "edits" in only else [])
             for document, refusal in zip(batch, refusals, strict=True):
-                record = Assessment(document.id, document.text, corrected=document.text, warnings=[*document.notes])
+                record = Assessment(document.id, document.text, corrected=document.text, name=document.name)
                 if refusal:
-                    record.warnings.insert(0, refusal)
+                    record.warnings.append(refusal)
                 else:
                     self._fill(record, only, next(corrections, None))
+                record.warnings += document.notes
                 yield record
 
     def correct(self, texts: Iterable[str], mode: str = "minimal") -> Iterator[str]:
         """Only the corrected texts, which takes no parse. One that cannot be assessed comes back as it is."""
-        _check_mode(mode)
+        check_options(["edits"], mode)
         for batch in _batches(Document("", text) for text in texts):
             usable = [document.text for document in batch if not screening.refusal(document.text)]
             edits = {text: c.edits for text, c in zip(usable, self._corrections(usable, mode), strict=True)}
@@ -77,7 +93,8 @@ class Assessor:
         if "cefr" in only:
             record.cefr = self._level(parsed(), states)
         if "scores" in only:
-            record.scores = self._scores(text, states)
+            record.scores = self._scores(text, parsed, states)
+            record.key_phrases = self.models.scorer[1].phrase_matches(text)
         if record.cefr or record.scores:
             record.warnings += screening.cautions(text)
         if correction is not None:
@@ -95,15 +112,20 @@ class Assessor:
         rounded = {level: round(p, 4) for level, p in zip(levels, probabilities.tolist(), strict=True)}
         return Level(levels[int(probabilities.argmax())], rounded)
 
-    def _scores(self, text: str, states: States) -> dict[str, Score]:
+    def _scores(self, text: str, parsed: Callable[[], ParsedText], states: States) -> dict[str, Score]:
         model, processor = self.models.scorer
-        features = processor.features([text]).to(model.device)
-        output = model(features=features, encoder_states=_encoded(model, processor, text, states))
-        rows = torch.cat([output.scores, output.low, output.high]).T.tolist()
-        return {
-            trait: Score(*(round(value, 3) for value in row))
-            for trait, row in zip(model.config.traits, rows, strict=True)
-        }
+        contents = [read_content(parsed())] if processor.reads_content else None
+        features = processor.features([text], contents).to(model.device)
+        if model.config.block_a == "longformer":
+            output = model(features=features, encoder_states=_encoded(model, processor, text, states))
+        else:
+            vectors = processor.word_vectors([processor.word_ids(text)]).to(model.device)
+            output = model(features=features, word_vectors=vectors)
+        rows, scores = torch.cat([output.scores, output.low, output.high]).T.tolist(), {}
+        for (trait, scale), row in zip(self.scales.items(), rows, strict=True):
+            value, low, high = (round(number, 3) for number in row)
+            scores[trait] = Score(value, low, high, scale.mark(value) if model.config.scales else None)
+        return scores
 
 
 def _encoded(model: EncoderHeadModel, processor: EncoderHeadProcessor, text: str, states: States) -> torch.Tensor:
@@ -113,7 +135,9 @@ def _encoded(model: EncoderHeadModel, processor: EncoderHeadProcessor, text: str
     return states[identity]
 
 
-def _check_mode(mode: str) -> None:
+def check_options(only: Collection[str], mode: str) -> None:
+    if not only or set(only) - set(OUTPUTS):
+        raise InputError(f"'only' takes one or more of {', '.join(OUTPUTS)}, not {list(only)}.")
     if mode not in MODES:
         raise InputError(f"The mode is {' or '.join(MODES)}, not {mode!r}.")
 

@@ -1,8 +1,9 @@
 """Which checkpoints to use, loaded when first needed."""
 
-from collections.abc import Iterator, Sequence
+import hashlib
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 import torch
 
 from hubmodels import models
+from hubmodels.assessment.topic import TOPIC_MODEL, TopicModel
 from hubmodels.downloads import model_folder
 from hubmodels.errors import ModelUnavailableError
 from hubmodels.models.corrector.correcting import Corrector
@@ -31,6 +33,20 @@ class Checkpoints:
     vocabulary: str | Path = BUNDLED / "vocabulary"
     corrector: str | Path | Sequence[str | Path] = BUNDLED / "corrector"
 
+    @property
+    def correctors(self) -> Sequence[str | Path]:
+        return [self.corrector] if isinstance(self.corrector, str | Path) else self.corrector
+
+    def fingerprint(self, only: Collection[str]) -> str:
+        """Changes with any file of the checkpoints behind these outputs."""
+        names = {"cefr": [self.cefr], "scores": [self.scorer], "edits": self.correctors}
+        digest = hashlib.sha256()
+        for folder in (model_folder(name) for output in sorted(only) for name in names[output]):
+            for path in sorted([*folder.rglob("*.safetensors"), *folder.glob("*.json")]):
+                with path.open("rb") as file:
+                    digest.update(hashlib.file_digest(file, "sha256").digest())
+        return digest.hexdigest()
+
 
 class LoadedModels:
     def __init__(self, checkpoints: Checkpoints) -> None:
@@ -50,12 +66,21 @@ class LoadedModels:
 
     @cached_property
     def corrector(self) -> Corrector:
-        names = self.checkpoints.corrector
         folders = []
-        for name in [names] if isinstance(names, str | Path) else names:
+        for name in self.checkpoints.correctors:
             with _folder_of(name, models.CorrectorConfig) as folder:
                 folders.append(folder)
         return Corrector(folders, best_device())
+
+    @cached_property
+    def topic(self) -> TopicModel:
+        return TopicModel(best_device())
+
+    def with_scorer(self, scorer: str | Path) -> "LoadedModels":
+        """Loads it at once, so its folder may then go. The corrector is shared, as the encoder always is."""
+        other = LoadedModels(replace(self.checkpoints, scorer=scorer))
+        other.corrector, _ = self.corrector, other.scorer
+        return other
 
     def download(self) -> None:
         """Fetch everything that these checkpoints would fetch on first use."""
@@ -63,7 +88,7 @@ class LoadedModels:
         _, corrector = self.vocabulary, self.corrector.config
         bases = [model.config.base_model for model, _ in (self.cefr, self.scorer) if not model.config.includes_encoder]
         bases += [corrector.base_model] * (not corrector.includes_base)
-        for name in (*bases, corrector.language_model):
+        for name in (*bases, corrector.language_model, TOPIC_MODEL):
             model_folder(name)
 
 

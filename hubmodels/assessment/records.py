@@ -1,7 +1,7 @@
 """The result for one text. `to_dict` gives a line of results.jsonl."""
 
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Any, Self
 
 from hubmodels.text.edits import Edit, Flag, Round
 
@@ -16,16 +16,24 @@ class Level:
 
 @dataclass(frozen=True)
 class Score:
-    """`low` to `high` holds a human marker's score for about nine essays in ten."""
+    """`low` to `high` holds a human marker's score for about nine essays in ten.
+
+    A scorer fitted to a teacher's marks also gives the nearest `mark`, as that teacher would write it.
+    """
 
     value: float
     low: float
     high: float
+    mark: str | None = None
 
 
 @dataclass
 class Assessment:
-    """`cefr` and `scores` are None if they were not asked for, or if a warning says why not."""
+    """`cefr` and `scores` are None if they were not asked for, or if a warning says why not.
+
+    `key_phrases` gives, for each of a fitted scorer's phrases, the words of the text that match it.
+    `overruled` names the marks that a teacher set by hand: "cefr", or traits.
+    """
 
     id: str
     text: str
@@ -36,6 +44,27 @@ class Assessment:
     flags: list[Flag] = field(default_factory=list)
     rounds: list[Round] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    name: str = ""
+    key_phrases: dict[str, list[str]] = field(default_factory=dict)
+    overruled: list[str] = field(default_factory=list)
+
+    @property
+    def marked_places(self) -> list[Edit | Flag]:
+        places: list[Edit | Flag] = [*self.edits, *self.flags]
+        return sorted(places, key=lambda place: (place.start, place.end))
 
     def to_dict(self) -> dict[str, Any]:
-        return {"format": RESULTS_FORMAT, **asdict(self)}
+        line = {"format": RESULTS_FORMAT, **asdict(self)}
+        for score in (line["scores"] or {}).values():
+            if score["mark"] is None:
+                del score["mark"]
+        return line
+
+    @classmethod
+    def from_dict(cls, line: dict[str, Any]) -> Self:
+        fields = {name: value for name, value in line.items() if name != "format"}
+        fields["cefr"] = line["cefr"] and Level(**line["cefr"])
+        fields["scores"] = line["scores"] and {trait: Score(**score) for trait, score in line["scores"].items()}
+        for name, kind in (("edits", Edit), ("flags", Flag), ("rounds", Round)):
+            fields[name] = [kind(**item) for item in line[name]]
+        return cls(**fields)

@@ -2,6 +2,7 @@
 
 import regex
 
+from hubmodels.assessment.oddities import oddities
 from hubmodels.text.lexicon import zipf
 from hubmodels.text.normalise import plain
 
@@ -43,9 +44,9 @@ def refusal(text: str) -> str | None:
 
 def cautions(text: str) -> list[str]:
     """Reasons to doubt the level and scores of a text that gets them."""
-    words = len(text.split())
+    words, found = len(text.split()), oddities(text)
     if words < _SHORT_WORDS:
-        return [f"The text has fewer than {_SHORT_WORDS} words, so its level and scores are only a rough guess."]
+        found.append(f"The text is too short: under {_SHORT_WORDS} words, its level and scores are only a rough guess.")
     if words > _LONG_WORDS:
-        return [f"The text has over {_LONG_WORDS:,} words. All of it was read, but the models learnt on shorter ones."]
-    return []
+        found.append(f"The text has over {_LONG_WORDS:,} words. All was read, but the models learnt on shorter ones.")
+    return found

@@ -37,6 +37,15 @@ class Submissions:
     sheets: dict[str, Sheet] = field(default_factory=dict)
     worksheets: list[Worksheet] = field(default_factory=list)
 
+    @property
+    def choices(self) -> list[str]:
+        """Which columns were chosen, in words."""
+        return [
+            f"{name}: essays from '{sheet.chosen.text}', "
+            + (f"students from '{sheet.chosen.id}'." if sheet.chosen.id else "numbered in order.")
+            for name, sheet in self.sheets.items()
+        ]
+
 
 def read_documents(paths: Sequence[Path], columns: Columns | None = None, skip: Sequence[Path] = ()) -> list[Document]:
     return read_submissions(paths, columns, skip).documents

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from tqdm import tqdm
 
 from hubmodels.assessment.assessor import Assessor
 from hubmodels.documents import Columns, Document
@@ -124,8 +125,7 @@ def audit_table(
 
     A column is written `COLUMN` or `COLUMN=TRAIT`. With none, each trait is looked for under its own name.
     """
-    config = assessor.models.scorer[0].config
-    scales = dict(zip(config.traits, config.trait_scales, strict=True))
+    scales = assessor.scales
     pairs = [_paired(column, list(scales)) for column in score_columns] or [(trait, trait) for trait in scales]
     if second_columns and len(second_columns) != len(pairs):
         raise InputError(f"Give {len(pairs)} --second-marker columns, one for each score column, or none.")
@@ -137,14 +137,11 @@ def audit_table(
     groups = {column: _cells(marked.documents, column) for column in group_columns}
     for column, names in groups.items():
         _members(column, names)  # Refuses a column of names now, before the slow part.
-    scores = [record.scores or {} for record in assessor.assess(marked.documents, ["scores"], shows_progress=True)]
-    if left_out := sum(not found for found in scores):
-        marked.notes.append(f"Left out {left_out} essays whose scores were withheld.")
-    rows = [row for row, found in enumerate(scores) if found]
-    marks, groups = [[m[r] for r in rows] for m in marks], {c: [g[r] for r in rows] for c, g in groups.items()}
+    records = tqdm(assessor.assess(marked.documents, ["scores"]), "Scoring", len(marked.documents), unit="essay")
+    scores = [record.scores or {} for record in records]
     seconds = marks[len(pairs) :] or [[]] * len(pairs)
     return [
-        audit_scores(trait, scales[trait], [scores[row][trait].value for row in rows], first, groups, second)
+        audit_scores(trait, scales[trait], [found[trait].value for found in scores], first, groups, second)
         for (_, trait), first, second in zip(pairs, marks, seconds, strict=False)
     ], marked.notes
 

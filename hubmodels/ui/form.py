@@ -1,6 +1,6 @@
 """The layout that every tab shares: an essay on the left, what the models say beside and below it."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 import gradio as gr
@@ -12,6 +12,7 @@ from hubmodels.errors import HubmodelsError
 from hubmodels.reports.markup import warnings_html
 from hubmodels.scales import MODES
 from hubmodels.ui.examples import EXAMPLES
+from hubmodels.ui.transfers import MODEL_QUEUE
 
 
 class Panels(NamedTuple):
@@ -19,7 +20,11 @@ class Panels(NamedTuple):
     below: str = ""
 
 
-def essay_form(name: str, about: str, button: str, respond: Callable[[str, str], Panels], *, has_modes: bool) -> None:
+# An iterator shows each part as soon as it is ready.
+Respond = Callable[[str, str], Panels | Iterator[Panels]]
+
+
+def essay_form(name: str, about: str, button: str, respond: Respond, *, has_modes: bool) -> None:
     """`respond` takes the essay and the mode. `name` is the route, and the start of the elements' ids."""
     gr.Markdown(about)
     with gr.Row():
@@ -40,16 +45,15 @@ def essay_form(name: str, about: str, button: str, respond: Callable[[str, str],
         beside = gr.HTML(elem_id=f"{name}-beside")
     below = gr.HTML(elem_id=f"{name}-below")
 
-    def handle(text: str | None, mode: str = MODES[0]) -> tuple[str, str]:
+    def handle(text: str | None, mode: str = MODES[0]) -> Iterator[tuple[str, ...]]:
         try:
-            panels = respond(text or "", mode)
+            found = respond(text or "", mode)
+            yield from map(tuple, [found] if isinstance(found, Panels) else found)
         except HubmodelsError as error:
-            panels = Panels(warnings_html([str(error)]))
-        return panels.beside, panels.below
+            yield warnings_html([str(error)]), ""
 
-    # One queue for all tabs, since they share the models.
-    submit.click(handle, inputs, [beside, below], api_name=name, concurrency_id="models", concurrency_limit=1)
+    submit.click(handle, inputs, [beside, below], api_name=name, show_progress="minimal", **MODEL_QUEUE)
 
 
-def assess_one(assessor: Assessor, text: str, only: Collection[str], mode: str) -> Assessment:
+def assess_one(assessor: Assessor, text: str, only: Collection[str], mode: str = MODES[0]) -> Assessment:
     return next(assessor.assess([Document("1", text)], only, mode))

@@ -1,0 +1,96 @@
+"""An output folder that replaces only what it wrote itself, and survives a kill at any moment."""
+
+import hashlib
+import json
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from hubmodels.documents.sources import OUTPUT_MARK
+from hubmodels.errors import InputError
+
+_LEDGER_FORMAT = 1
+
+
+class OutputFolder:
+    """A ledger gets each file's name and hash before the file takes its place, so no file of ours is ever unlisted."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.workings = path, path / OUTPUT_MARK
+        self._ledger = self.workings / "written.jsonl"
+        self._earlier: dict[str, set[str]] = {}
+        self._written: dict[str, str] = {}
+        self._read_ledger()
+
+    @property
+    def earlier_files(self) -> list[Path]:
+        return [self.path / name for name in self._earlier]
+
+    @contextmanager
+    def claimed(self, names: Collection[str]) -> Iterator[None]:
+        """Refuses at once if any of `names` is someone else's. On success, clears what an earlier run left over."""
+        for name in names:
+            self._check(name)
+        self.workings.mkdir(parents=True, exist_ok=True)
+        try:
+            with FileLock(self.workings / "lock", timeout=0):
+                yield
+                self._tidy()
+        except Timeout as error:
+            raise InputError(
+                f"Another run is writing to {self.path}. Wait for it, or choose another folder."
+            ) from error
+
+    def write(self, name: str, content: bytes) -> None:
+        draft = self.workings / "draft"
+        draft.write_bytes(content)
+        self.adopt(name, draft)
+
+    def adopt(self, name: str, draft: Path) -> None:
+        self._check(name)
+        self._written[name] = _digest(draft)
+        with self._ledger.open("a", encoding="utf-8") as ledger:
+            ledger.write("\n" + _entry(name, self._written[name]))
+        (self.path / name).parent.mkdir(exist_ok=True)
+        draft.replace(self.path / name)
+
+    def _is_ours(self, name: str) -> bool:
+        path = self.path / name
+        return path.is_file() and _digest(path) in self._earlier.get(name, ())
+
+    def _check(self, name: str) -> None:
+        path = self.path / name
+        if (path.exists() or path.is_symlink()) and not self._is_ours(name):
+            cause = "has been changed since it was written" if name in self._earlier else "is not from hubmodels"
+            raise InputError(f"The results would replace {path}, which {cause}. Move it, or choose another --out.")
+
+    def _read_ledger(self) -> None:
+        for line in self._ledger.read_bytes().splitlines() if self._ledger.is_file() else ():
+            with suppress(ValueError):  # A kill can leave half a line.
+                entry = json.loads(line)
+                self._earlier.setdefault(entry["name"], set()).add(entry["sha256"])
+
+    def _tidy(self) -> None:
+        for name in self._earlier.keys() - self._written.keys():
+            path = self.path / name
+            is_respelt = any(_is_same(path, self.path / new) for new in self._written if new.lower() == name.lower())
+            if path.resolve().is_relative_to(self.path.resolve()) and not is_respelt and self._is_ours(name):
+                path.unlink()
+        draft = self.workings / "draft"
+        draft.write_text("\n".join(_entry(*item) for item in self._written.items()), "utf-8")
+        draft.replace(self._ledger)
+
+
+def _is_same(first: Path, second: Path) -> bool:
+    return first.exists() and first.samefile(second)
+
+
+def _entry(name: str, digest: str) -> str:
+    return json.dumps({"format": _LEDGER_FORMAT, "name": name, "sha256": digest})
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
