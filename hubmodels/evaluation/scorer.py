@@ -78,7 +78,7 @@ def blocks(accelerator: Accelerator, options: Namespace) -> str:
     base, labels, rows = Recipe(_load(accelerator, options).model.config), essays.labels[list(parts[1])].numpy(), []
     for used in ("", "B", "C", "BC"):
         recipe = base.changed(lexicon=[], entity_quantiles=None, key_phrases=phrases if "C" in used else [])
-        scorer = train_scorer(accelerator, replace(recipe, selects_content="B" in used), essays, *parts)
+        scorer = train_scorer(accelerator, replace(recipe, selects_content="B" in used), essays, parts[0], parts[1])
         scores = essays.scores(scorer, parts[1]).numpy()
         if not used:
             alone = scores

@@ -28,7 +28,8 @@ class Agreement:
 
 
 def correlation(first: ArrayLike, second: ArrayLike) -> float:
-    return float(np.corrcoef(first, second)[0, 1]) if np.ptp(first) and np.ptp(second) else float("nan")
+    both = np.array([first, second], float)
+    return float(np.corrcoef(both)[0, 1]) if np.ptp(both, axis=1).all() else float("nan")
 
 
 def standardised_difference(scores: ArrayLike, marks: ArrayLike) -> float:

@@ -82,7 +82,8 @@ def what_went_well(record: Assessment, scales: Mapping[str, Scale], is_corrected
         if clean:
             found.append(f"No error was found in {len(clean)} of your {len(spans)} sentences.")
         if quotable := [words for words in clean if len(words) in _QUOTABLE_WORDS]:
-            found.append(f"One of those is long: “{' '.join(max(quotable, key=len))}”")
+            longest = max(quotable, key=len)
+            found.append(f"The longest of them is: “{' '.join(longest)}”")
         if "Spelling" not in by_kind(record):
             found.append("No spelling mistake was found.")
     return found or [f"You wrote {len(record.text.split())} words."]

@@ -68,11 +68,12 @@ def _trait_html(trait: str, score: Score, scale: Scale) -> str:
         (n - scale.lowest) / (scale.highest - scale.lowest) for n in (score.low, score.value, score.high)
     )
     low, high = (scale.mark(n) if score.mark else f"{n:.1f}" for n in (score.low, score.high))
+    dash = " to " if scale.labels else "–"
     return (
         f'<div class="hm-trait"><span>{escape(trait.capitalize())}</span><div class="hm-track">'
         f'<div class="hm-range" style="left:{left:.1%};width:{right - left:.1%}"></div>'
         f'<div class="hm-point" style="left:{point:.1%}"></div></div>'
-        f"<span><b>{escape(shown_mark(score))}</b> ({escape(low)}{' to ' if scale.labels else '–'}{escape(high)})</span></div>"
+        f"<span><b>{escape(shown_mark(score))}</b> ({escape(low)}{dash}{escape(high)})</span></div>"
     )
 
 

@@ -43,11 +43,12 @@ def fill_worksheet(
             left.setdefault(f"had {cause}, so the grade is blank", []).append(slot.name)
         else:
             rows[slot.row][worksheet.grade_column] = _grade(slot, essays[0].scores, scales, is_fitted)
-    notes = [
-        f"In the worksheet, {', '.join(names[:_NAMED])}{f' and {len(names) - _NAMED} more' * (len(names) > _NAMED)} {what}."
-        for what, names in left.items()
-    ]
+    notes = [f"In the worksheet, {_listed(names)} {what}." for what, names in left.items()]
     return csv_bytes([worksheet.header, *rows], keeps_numbers=True), notes
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:_NAMED]) + f" and {len(names) - _NAMED} more" * (len(names) > _NAMED)
 
 
 def _name_key(name: str) -> str:

@@ -14,6 +14,9 @@ _MAX_GROWTH = 4
 _MAX_LOSS = 4
 _MAX_QUOTED_TOKENS = 6
 _SENTENCE_OPENERS = frozenset('.!?:"(')
+_TITLES = frozenset("mr mrs ms miss dr prof st".split())
+_COMMON_ZIPF = 3.5
+_FUNCTION_WORD_ZIPF = 5.0
 
 
 def protected_tokens(segment: Segment) -> set[int]:
@@ -49,7 +52,7 @@ def _is_safe(alignment: Alignment, change: Change, protected: set[int]) -> bool:
     if is_inside and new in (["."], ["-"]) and change.old.start < len(segment.tokens):
         return False  # It would split a date, an amount or a name.
     return (
-        _keeps(Counter(segment.forms[index] for index in change.old if index in protected), new)
+        _keeps(segment, [index for index in change.old if index in protected], new)
         and not any(
             alignment.target[i].kind not in ("word", "mark") and alignment.target[i].form not in old for i in change.new
         )
@@ -59,13 +62,15 @@ def _is_safe(alignment: Alignment, change: Change, protected: set[int]) -> bool:
     )
 
 
-def _keeps(protected: Counter[str], new: list[str]) -> bool:
+def _keeps(segment: Segment, protected: list[int], new: list[str]) -> bool:
     """A name may gain a possessive, and a common noun may lose a needless capital."""
-    for form, count in protected.items():
+    counts = Counter(segment.forms[index] for index in protected)
+    for index in protected:
+        form = segment.forms[index]
         allowed = {form, form + "'s", form.removesuffix("'s"), form.capitalize() if form.islower() else form}
-        if is_ordinary_word(form) and zipf(form) > 3.5:
+        if is_ordinary_word(form) and zipf(form) > _COMMON_ZIPF and not _is_in_full_name(segment, index):
             allowed.add(form.lower())
-        if sum(word in allowed for word in new) < count:
+        if sum(word in allowed for word in new) < counts[form]:
             return False
     return True
 
@@ -88,10 +93,21 @@ def _is_name(segment: Segment, index: int) -> bool:
         return not is_word(form) and not _is_slip(form)
     if form.islower() or form.partition("'")[0] == "I":
         return False
+    if _is_in_full_name(segment, index) and zipf(form) < _FUNCTION_WORD_ZIPF:
+        return True
     opens_sentence = index == 0 or segment.forms[index - 1] in _SENTENCE_OPENERS
     if opens_sentence and form[1:] == form[1:].lower():
         return not (is_ordinary_word(form) or _is_slip(form))
-    return not (len(form) >= 7 and _is_slip(form))
+    return not (len(form) >= 7 and form.istitle() and _is_slip(form))
+
+
+def _is_in_full_name(segment: Segment, index: int) -> bool:
+    """After a title, or beside another capitalised word that does not merely open the sentence."""
+    before = [form for form in segment.forms[max(0, index - 2) : index] if form != "."]
+    beside = [segment.forms[i] for i in (index - 1, index + 1) if 0 < i < len(segment.forms)]
+    return (bool(before) and before[-1].lower() in _TITLES) or any(
+        form[0].isupper() and len(form.partition("'")[0]) > 1 for form in beside
+    )
 
 
 def _is_slip(word: str) -> bool:

@@ -1,4 +1,4 @@
-"""The Hewlett Foundation's ASAP essays and short answers. They are for measuring: no bundled weight learnt from them."""
+"""The Hewlett Foundation's ASAP essays and short answers. No bundled weight learnt from them."""
 
 import csv
 import json

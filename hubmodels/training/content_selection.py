@@ -39,7 +39,7 @@ def _ngrams(content: Content) -> list[str]:
     can_end = [lemma.isalpha() and lemma not in ENGLISH_STOP_WORDS for lemma in lemmas]
     return [
         " ".join(lemmas[start : last + 1])
-        for start in np.flatnonzero(can_end)
+        for start in np.flatnonzero(can_end).tolist()
         for last in range(start, min(len(lemmas), start + _LONGEST_NGRAM))
         if can_end[last] and lemmas[(start + last) // 2].isalpha()
     ]

@@ -72,7 +72,7 @@ class MarkedEssays:
 
 @dataclass(frozen=True)
 class Recipe:
-    """With `matches_spread`, scores are stretched to vary as the marks do, which agreement rewards and RMSE does not."""
+    """With `matches_spread`, scores are stretched to vary as the marks do. QWK rewards that; RMSE does not."""
 
     config: ScorerConfig
     selects_content: bool = False

@@ -2,7 +2,7 @@
 
 import logging
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,33 +14,54 @@ from hubmodels.metrics.gleu import gleu, gleu_statistics
 from hubmodels.metrics.m2 import summary
 from hubmodels.metrics.maxmatch import maxmatch_counts
 from hubmodels.models.corrector.correcting import Corrector
-from hubmodels.models.corrector.minimal import confident_edits, propose
+from hubmodels.models.corrector.minimal import Proposal, confident_edits, propose
 from hubmodels.text.alignment import align
 from hubmodels.training.benchmarks import Benchmark, load_jfleg, load_m2
 from hubmodels.training.pairs import Pair
 
 log = logging.getLogger(__name__)
+Proposals = Sequence[Sequence[Proposal]]
 _THRESHOLDS = [step / 100 for step in range(30, 81, 2)]
 # A point under the 8% that is promised, for sampling error.
 _MAX_FALSE_ALARMS = 0.07
+_NEGLIGIBLE_F_SCORE = 0.015
 _CLEAN_SENTENCES = 1500
 # Less than this is noise, and not worth the time that an option costs.
 _WORTHWHILE_GLEU = 0.001
 
 
-def fit_confidence(corrector: Corrector, pairs: Sequence[Pair]) -> None:
-    """Logistic regression from an edit's evidence to whether the annotator made the same edit."""
+def tune_minimal(corrector: Corrector, calibration: Sequence[Pair], data: Path, steps: Sequence[str]) -> None:
+    """Fit the confidence model and choose its threshold, whichever `steps` names."""
+    exam, web = load_m2(data, "conll2013"), load_m2(data, "cweb-g", only_clean=True)
+    clean = random.Random(0).sample(web.texts, min(_CLEAN_SENTENCES, len(web.texts)))
+    on_exam, on_clean = (propose(corrector.left_to_right, texts) for texts in (exam.texts, clean))
+    if "confidence" in steps:
+        judged = [*_judged_on_pairs(corrector, calibration), *_judged_on_m2(exam, on_exam)]
+        _fit_confidence(corrector, judged + [(proposal, False) for found in on_clean for proposal in found])
+    if "minimal" in steps:
+        _choose_threshold(corrector, exam, on_exam, on_clean)
+
+
+def _judged_on_pairs(corrector: Corrector, pairs: Sequence[Pair]) -> Iterator[tuple[Proposal, bool]]:
     pairs = [pair for pair in pairs if len(corrector.processor.segments(pair.source)) == 1]
-    evidence, labels = [], []
     for pair, proposals in zip(pairs, propose(corrector.left_to_right, [p.source for p in pairs]), strict=True):
         gold = align(pair.source, corrector.processor.segments(pair.source)[0], pair.target)
         made = set(map(gold.edit, gold.changes))
-        for proposal in proposals:
-            if not proposal.evidence.get("spacing"):  # Annotators seldom mark it.
-                evidence.append(proposal.evidence)
-                labels.append(proposal.edit in made)
+        yield from ((proposal, proposal.edit in made) for proposal in proposals)
+
+
+def _judged_on_m2(benchmark: Benchmark, proposals: Proposals) -> Iterator[tuple[Proposal, bool]]:
+    for sentence, annotation, found in zip(benchmark.sentences, benchmark.annotations, proposals, strict=True):
+        for proposal in found:
+            yield proposal, maxmatch_counts([sentence.tokenised([proposal.edit])], [annotation])[0][0] > 0
+
+
+def _fit_confidence(corrector: Corrector, judged: Sequence[tuple[Proposal, bool]]) -> None:
+    """Logistic regression from an edit's evidence to whether the annotator made the same edit."""
+    judged = [pair for pair in judged if not pair[0].evidence.get("spacing")]  # Annotators seldom mark it.
+    evidence, labels = [proposal.evidence for proposal, _ in judged], [is_right for _, is_right in judged]
     if len(set(labels)) < 2:
-        log.warning("too few edits on the calibration essays to fit a confidence model")
+        log.warning("too few edits on the held-out sentences to fit a confidence model")
         return
     columns = DictVectorizer()
     fitted = LogisticRegression(fit_intercept=False, max_iter=1000).fit(columns.fit_transform(evidence), labels)
@@ -49,25 +70,18 @@ def fit_confidence(corrector: Corrector, pairs: Sequence[Pair]) -> None:
     log.info("confidence from %d edits, %.0f%% of them the annotator's", len(labels), 100 * np.mean(labels))
 
 
-def tune_minimal(corrector: Corrector, data: Path) -> None:
-    """The threshold with the best F0.5 on CoNLL-2013, of those that leave clean CWEB-G text alone."""
-    learner, web = load_m2(data, "conll2013"), load_m2(data, "cweb-g", only_clean=True)
-    clean = Benchmark(random.Random(0).sample(web.sentences, min(_CLEAN_SENTENCES, len(web.sentences))))
-    on_learner, on_clean = (propose(corrector.left_to_right, benchmark.texts) for benchmark in (learner, clean))
-    merits, weights = {}, corrector.config.confidence_weights
-    for threshold in _THRESHOLDS:
-        outputs = learner.tokenised([confident_edits(found, weights, threshold) for found in on_learner])
-        scores = summary(maxmatch_counts(outputs, learner.annotations))
-        changed = float(np.mean([bool(confident_edits(found, weights, threshold)) for found in on_clean]))
-        log.info(
-            "threshold %.2f: P %.3f, F0.5 %.3f, changed %.3f",
-            threshold,
-            scores["precision"],
-            scores["f_score"],
-            changed,
-        )
-        merits[threshold] = (-max(changed, _MAX_FALSE_ALARMS), scores["f_score"])
-    corrector.config.min_confidence = max(merits, key=merits.__getitem__)
+def _choose_threshold(corrector: Corrector, exam: Benchmark, on_exam: Proposals, on_clean: Proposals) -> None:
+    """Of those that leave clean text alone, the strictest whose F0.5 is near the best."""
+    f_scores, alarms, weights = {}, {}, corrector.config.confidence_weights
+    for least in _THRESHOLDS:
+        outputs = exam.tokenised([confident_edits(found, weights, least) for found in on_exam])
+        scores = summary(maxmatch_counts(outputs, exam.annotations))
+        f_scores[least] = scores["f_score"]
+        alarms[least] = float(np.mean([bool(confident_edits(found, weights, least)) for found in on_clean]))
+        log.info("at %.2f: P %.3f, F0.5 %.3f, changed %.3f", least, scores["precision"], f_scores[least], alarms[least])
+    quiet = [least for least in _THRESHOLDS if alarms[least] <= _MAX_FALSE_ALARMS] or _THRESHOLDS[-1:]
+    best = max(map(f_scores.__getitem__, quiet))
+    corrector.config.min_confidence = max(least for least in quiet if f_scores[least] >= best - _NEGLIGIBLE_F_SCORE)
 
 
 def fluent_gleu(corrector: Corrector, jfleg: Benchmark) -> np.ndarray:

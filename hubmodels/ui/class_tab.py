@@ -18,6 +18,7 @@ from hubmodels.ui.transfers import MODEL_QUEUE, PRIVATE, download_html, shows_er
 
 _PREVIEW_ROWS = 8
 _PREVIEW_WORDS = 14
+_PROGRESS = gr.Progress()
 
 
 def _read(room: Classroom, essays: str | None, owners: str | None, assignment: str) -> tuple[Any, ...]:
@@ -50,8 +51,9 @@ def _show(room: Classroom, index: int | None) -> tuple[Any, ...]:
     first, record, scales = room.assessed[index], room.reviewed[index], room.marked.scales
     kept = set(record.marked_places)
     choices = [(place.explanation, number) for number, place in enumerate(first.marked_places)]
+    set_by_hand = [f"You set: {', '.join(record.overruled)}."] * bool(record.overruled)
     return (
-        markup.warnings_html(doubts(record)) + markup.marked_text_html(record),
+        markup.warnings_html(doubts(record)) + markup.list_html(set_by_hand) + markup.marked_text_html(record),
         gr.CheckboxGroup(choices, value=[number for number, place in enumerate(first.marked_places) if place in kept]),
         record.cefr.level if record.cefr else None,
         [[trait, shown_mark(record.scores[trait]) if record.scores else ""] for trait in scales],
@@ -77,7 +79,7 @@ def _export(room: Classroom) -> tuple[str, str]:
 def build(assessor: Assessor, own_scorer: gr.State) -> None:
     @shows_errors
     def mark(
-        room: Classroom, own: OwnScorer, uses_own: bool, prompt: str, mode: str, progress: gr.Progress = gr.Progress()
+        room: Classroom, own: OwnScorer, uses_own: bool, prompt: str, mode: str, progress: gr.Progress = _PROGRESS
     ) -> tuple[Any, ...]:
         marker = own.assessor if uses_own else assessor
         if marker is None:

@@ -2,16 +2,25 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from statistics import fmean
 
 from rapidfuzz.distance import OSA, Indel
 
 from hubmodels.models.corrector.processing_corrector import Rewrite
 from hubmodels.text.alignment import Alignment, Change
 from hubmodels.text.lexicon import is_word, zipf
+from hubmodels.text.segments import Segment
 
 _UNCALIBRATED = {"log_odds": 1.0, "word_list": -1.0}
 _FUNCTION_WORD_ZIPF = 6.0
+_RARE_ZIPF = 3.5
+_USUAL_ZIPF = 5.5
+_CLOSED_CLASSES = {
+    "comma": {","},
+    "article": {"a", "an", "the"},
+    "preposition": {"in", "on", "at", "to", "for", "of", "with", "by", "from", "about", "into"},
+}
 
 
 def edit_evidence(alignment: Alignment, change: Change, rewrite: Rewrite) -> dict[str, float]:
@@ -21,18 +30,54 @@ def edit_evidence(alignment: Alignment, change: Change, rewrite: Rewrite) -> dic
     is_punctuation = not any(word[0].isalnum() for word in old + new)
     is_similar = Indel.normalized_similarity("".join(old).lower(), "".join(new).lower()) > 0.6
     has_content_word = any(word.isalpha() and zipf(word) < _FUNCTION_WORD_ZIPF for word in old + new)
+    is_case = bool(old) and " ".join(old).lower() == " ".join(new).lower()
+    kind = _kind(old, new)
     return {
         "bias": 1.0,
+        f"kind_{kind}": 1.0,
+        f"kind_{kind}_{'added' if not old or ',' in new else 'replaced' if new else 'removed'}": 1.0,
+        "probability": probability,
         "log_odds": math.log(probability / (1 - probability)),
         "log_probability": math.log(probability),
         "spacing": not old and not new,
         "insertion": not old and bool(new),
         "deletion": not new and bool(old),
         "punctuation": is_punctuation and bool(old or new),
-        "case": bool(old) and " ".join(old).lower() == " ".join(new).lower(),
+        "case": is_case,
+        "capitalised": any(word[0].isupper() for word in old),
+        "capital_removed": is_case and old[0][0].isupper(),
         "misspelling": any(word.isalpha() and not is_word(word) for word in old),
         "word_choice": has_content_word and not is_similar,
         "several_words": max(len(old), len(new)) > 1,
+    }
+
+
+def _kind(old: list[str], new: list[str]) -> str:
+    differing = {word.lower() for word in old} ^ {word.lower() for word in new}
+    for name, members in _CLOSED_CLASSES.items():
+        if differing and differing <= members:
+            return name
+    if "-" in "".join(new):
+        return "hyphen"
+    if differing and len(old) == len(new) == 1 and old[0][:3].lower() == new[0][:3].lower() and is_word(old[0]):
+        return "number" if old[0].rstrip("s") == new[0].rstrip("s") else "form"
+    return "other"
+
+
+def sentence_evidence(segment: Segment, others: Sequence[Mapping[str, float]]) -> dict[str, float]:
+    """Errors keep company, while an edit among names, symbols and rare words is often a false alarm."""
+    forms = segment.forms
+    frequencies = [zipf(form) for form in forms if form[0].isalpha()] or [_USUAL_ZIPF]
+    of_words = [other for other in others if not other.get("spacing") and not other.get("punctuation")]
+    return {
+        "sentence_log_length": math.log(len(forms)),
+        "sentence_log_edits": math.log1p(len(others)),
+        "sentence_log_errors": math.log1p(sum(other.get("probability", 0.6) for other in of_words)),
+        "sentence_log_names": math.log1p(sum(form[0].isupper() and form != "I" for form in forms[1:])),
+        "sentence_log_symbols": math.log1p(sum(not form[0].isalpha() and form not in ",." for form in forms)),
+        "sentence_rare_words": 5 * fmean(frequency < _RARE_ZIPF for frequency in frequencies),
+        "sentence_zipf": fmean(frequencies) - _USUAL_ZIPF,
+        "sentence_is_closed": forms[-1] in ".!?",
     }
 
 

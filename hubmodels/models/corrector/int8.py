@@ -33,7 +33,7 @@ def int8_product(rows: torch.Tensor, matrix: torch.Tensor, column_scales: torch.
         return torch._int_mm(values, matrix).float().mul_(row_scales).mul_(column_scales)
     unsigned = values.view(torch.uint8).bitwise_xor_(_UNSIGNED_ZERO).contiguous()
     weights = (matrix, column_scales[0], torch.zeros(column_scales.shape[1], dtype=torch.long))
-    plain_output = (None, 1.0, 0, torch.float32, "none", [], "")
+    plain_output: tuple[object, ...] = (None, 1.0, 0, torch.float32, "none", [], "")
     return torch.ops.onednn.qlinear_pointwise(unsigned, 1.0, _UNSIGNED_ZERO, *weights, *plain_output).mul_(row_scales)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from hubmodels.models.corrector.confidence import confidence, edit_evidence, word_list_evidence
+from hubmodels.models.corrector.confidence import confidence, edit_evidence, sentence_evidence, word_list_evidence
 from hubmodels.models.corrector.processing_corrector import Rewrite
 from hubmodels.models.corrector.rewriting import Rewriter
 from hubmodels.text.alignment import align
@@ -36,6 +36,10 @@ def _proposals(text: str, segment: Segment, rewrite: Rewrite) -> list[Proposal]:
     for token, meant in missed_misspellings(segment, [proposal.edit for proposal in found]):
         if meant:
             found.append(Proposal(Edit(token.start, token.end, meant), word_list_evidence(token.form, meant)))
+    found = [
+        Proposal(p.edit, p.evidence | sentence_evidence(segment, [other.evidence for other in found if other is not p]))
+        for p in found
+    ]
     return sorted(found, key=lambda proposal: (proposal.edit.start, proposal.edit.end))
 
 

@@ -138,10 +138,8 @@ def train(accelerator: Accelerator, options: Namespace) -> None:
 
 
 def _tune(corrector: Corrector, calibration: Sequence[Pair], options: Namespace) -> None:
-    if "confidence" in options.tune:
-        tuning.fit_confidence(corrector, calibration)
-    if "minimal" in options.tune:
-        tuning.tune_minimal(corrector, options.data)
+    if {"confidence", "minimal"} & set(options.tune):
+        tuning.tune_minimal(corrector, calibration, options.data, options.tune)
     if "fluent" in options.tune:
         trials: list[tuple[str, Any]] = [("spelling_first", True), ("boldness", 0.5), ("boldness", 1.0)]
         trials += [("round_way", True)] * (options.out / RIGHT_TO_LEFT).exists()

@@ -36,10 +36,12 @@ def ellipse_essays(options: Namespace, parts: Sequence[str]) -> tuple[MarkedEssa
 
 
 def train(accelerator: Accelerator, options: Namespace) -> None:
-    essays, parts = ellipse_essays(options, TRAINING_PARTS)
+    essays, (rows, dev, calibration) = ellipse_essays(options, TRAINING_PARTS)
     start = None
     if options.start_from:
-        start = Scorer(*(kind.from_pretrained(options.start_from) for kind in (ScorerModel, ScorerProcessor)))
+        start = Scorer(
+            ScorerModel.from_pretrained(options.start_from), ScorerProcessor.from_pretrained(options.start_from)
+        )
     config = start.model.config if start else _new_config(options)
     recipe = Recipe(
         config,
@@ -49,7 +51,7 @@ def train(accelerator: Accelerator, options: Namespace) -> None:
         fine_tuning_epochs=options.fine_tune,
     )
     settings = replace(recipe.settings, learning_rate=options.learning_rate, seed=options.seed)
-    scorer = train_scorer(accelerator, replace(recipe, settings=settings), essays, *parts, start=start)
+    scorer = train_scorer(accelerator, replace(recipe, settings=settings), essays, rows, dev, calibration, start)
     save_in_half_precision(accelerator, scorer.model, scorer.processor, options.out)
 
 
