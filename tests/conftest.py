@@ -128,3 +128,9 @@ def made_up_data(tmp_path_factory):
     ]
     write("cefr/cefr-asag/labelled.jsonl", answers)
     return root
+
+
+@pytest.fixture(scope="session")
+def graded_essays():
+    """Thirty texts, each with its level from 0 to 5."""
+    return [_essay(number)[:2] for number in range(30)]

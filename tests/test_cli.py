@@ -49,10 +49,10 @@ def test_correct_gives_one_line_for_each_line(monkeypatch, capsysbinary):
 
 @pytest.mark.parametrize(("name", "cause"), [("nowhere.txt", "does not exist"), ("results.jsonl", "would replace")])
 def test_bad_input_touches_nothing(tmp_path, capsys, name, cause):
-    (tmp_path / "results.jsonl").write_text("mine")
+    (tmp_path / "results.jsonl").write_text('"mine"')
     assert main(["assess", str(tmp_path / name), "--out", str(tmp_path)]) == 1
     assert cause in capsys.readouterr().err
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+    assert [path.read_text() for path in tmp_path.iterdir()] == ['"mine"']
 
 
 def test_first_use_without_a_network_says_what_to_do(tmp_path):

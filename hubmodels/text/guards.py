@@ -9,6 +9,7 @@ from hubmodels.text.alignment import Alignment, Change
 from hubmodels.text.edits import Edit
 from hubmodels.text.lexicon import are_spelling_variants, is_ordinary_word, is_word, suggest, zipf
 from hubmodels.text.segments import Segment
+from hubmodels.text.word_classes import NUMBER_WORDS
 
 _MAX_GROWTH = 4
 _MAX_LOSS = 4
@@ -25,6 +26,7 @@ def protected_tokens(segment: Segment) -> set[int]:
     for index, token in enumerate(segment.tokens):
         if token.kind == "word":
             is_kept = not token.form.isascii() or segment.is_stand_in(index) or _is_name(segment, index)
+            is_kept = is_kept or token.form.lower() in NUMBER_WORDS
         else:
             is_kept = token.kind != "mark" or token.form in '"()%'
         if is_kept:
@@ -44,6 +46,8 @@ def _is_safe(alignment: Alignment, change: Change, protected: set[int]) -> bool:
     segment, old, new = alignment.segment, alignment.old_words(change), alignment.new_words(change)
     if not -_MAX_LOSS <= len(new) - len(old) <= _MAX_GROWTH or (not new and len(old) == len(segment.tokens)):
         return False
+    if change.old.start == 0 and new and new[0] not in old and not new[0][0].isalnum():
+        return False  # No sentence needs a mark before it, and a dash would make it a list item.
     # Beside a stand-in the model is guessing at what it cannot see.
     beside_stand_in = segment.is_stand_in(change.old.start - 1) or segment.is_stand_in(change.old.stop)
     if any(map(segment.is_stand_in, change.old)) or (beside_stand_in and not (old and new)):

@@ -145,7 +145,7 @@ def train_scorer(
         tables = essays.table(scorer, train), essays.table(scorer, dev)
         fit_table(accelerator, model, *tables, recipe.settings, epochs=recipe.epochs, batch_size=recipe.batch_size)
         if recipe.fine_tuning_epochs:
-            model.with_encoder().longformer = copy.deepcopy(model.longformer).requires_grad_()  # type: ignore[union-attr]
+            model.longformer = copy.deepcopy(model.with_encoder().essay_encoder()).requires_grad_()
             tables = essays.table(scorer, train), essays.table(scorer, dev)
             fit_table(
                 accelerator,

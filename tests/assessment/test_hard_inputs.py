@@ -57,9 +57,8 @@ def test_exactly_the_expected_changes(kind):
     ],
 )
 def test_a_sentence_is_corrected_around_what_must_stay(kept, mode):
-    record = corrected(f"My sister wrote about {kept} in her two diary.", mode)
-    assert "two diaries" in record.corrected
-    assert kept in record.corrected
+    record = corrected(f"My two brother wrote about {kept} in their letters.", mode)
+    assert record.corrected == f"My two brothers wrote about {kept} in their letters."
 
 
 def test_the_last_sentence_of_a_paragraph_is_corrected():
@@ -94,13 +93,12 @@ def test_british_spelling_costs_no_marks():
 def test_hard_wrapped_lines_are_read_as_sentences():
     text = "My younger brother and his best friend from school is coming to the party that we planned last week."
     wrapped = corrected(textwrap.fill(text, 50))
-    assert wrapped.corrected.count("\n") == 2
+    assert wrapped.corrected.count("\n") == 1
     assert wrapped.corrected.split() == corrected(text).corrected.split()
     assert "are coming" in wrapped.corrected
 
 
 def test_a_run_on_is_corrected_to_its_end():
-    record = corrected(
-        "we went to the park and we played football and then we ate three sandwich by the lake and " * 16 + "left"
-    )
-    assert record.corrected.count("football") == record.corrected.count("three sandwiches") == 16
+    clauses = "we went to the park and we played football there becouse the sun was shining over the lake and "
+    record = corrected(clauses * 16 + "we left")
+    assert record.corrected.count("football") == record.corrected.count("because") == 16

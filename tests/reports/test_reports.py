@@ -1,60 +1,103 @@
-import csv
 import json
+import shutil
+import subprocess
+import zipfile
+from dataclasses import replace
 
+import lxml.html
+import openpyxl
 import pytest
+from lxml import etree
 
 from hubmodels.assessment.records import Assessment, Level, Score
+from hubmodels.documents import read_text
 from hubmodels.reports import markup
-from hubmodels.reports.files import write_reports
+from hubmodels.scales import Scale
 from hubmodels.text.edits import Edit, Flag, Round
 
-MARKED = Assessment(
-    "Zoë", "He go \ud800", Level("A2", {"A2": 0.75}), {"grammar": Score(2.5, 2, 3)}, edits=[Edit(3, 5, "goes")]
-)
+WORD = {"w": "http://schemas.openxmlformats.org/wordprocessingml/2006/main"}
 
 
-def gradebook(folder):
-    with (folder / "gradebook.csv").open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.reader(file))
-
-
-def test_files(tmp_path):
-    write_reports([MARKED, Assessment("b", "", warnings=["The text is empty."])], tmp_path)
-    assert gradebook(tmp_path) == [
-        ["id", "words", "cefr", "cefr_probability", "grammar", "mean_score", "corrections", "warnings"],
-        ["Zoë", "3", "A2", "0.75", "2.50", "2.50", "1", ""],
-        ["b", "0", "", "", "", "", "", "The text is empty."],
+def test_gradebooks_and_results(tmp_path, write, rows, marked):
+    write([marked, Assessment("b", "", warnings=["The text is empty."])], tmp_path)
+    assert rows(tmp_path / "gradebook.csv") == [
+        ["id", "name", "words", "cefr", "cefr_probability", "grammar", "corrections", "review", "warnings"],
+        ["Zoë", "", "9", "A2", "0.75", "2.5", "2", "", ""],
+        ["b", "", "0", "", "", "", "", "yes", "The text is empty."],
     ]
-    assert json.loads((tmp_path / "results.jsonl").read_text().splitlines()[0]) == MARKED.to_dict()
+    sheet = openpyxl.load_workbook(tmp_path / "gradebook.xlsx").active
+    assert [cell.value for cell in sheet[2]] == ["Zoë", None, 9, "A2", 0.75, 2.5, 2, None, None]
+    assert Assessment.from_dict(json.loads((tmp_path / "results.jsonl").read_text().splitlines()[0])) == marked
 
 
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)", " =1", "\t1"])
-def test_an_id_is_never_a_formula(tmp_path, name):
-    write_reports([Assessment(name, "")], tmp_path)
-    assert gradebook(tmp_path)[1][0] == "'" + name
+def test_an_id_is_never_a_formula(tmp_path, write, rows, name):
+    write([Assessment(name, "")], tmp_path)
+    assert rows(tmp_path / "gradebook.csv")[1][0] == "'" + name
+    assert openpyxl.load_workbook(tmp_path / "gradebook.xlsx").active["A2"].data_type == "s"
 
 
-def test_an_interrupted_run_keeps_the_old_results_and_its_own(tmp_path):
-    def interrupted():
-        yield Assessment("new", "")
-        raise KeyboardInterrupt
-
-    write_reports([MARKED], tmp_path)
-    with pytest.raises(KeyboardInterrupt):
-        write_reports(interrupted(), tmp_path)
-    assert json.loads((tmp_path / "results.jsonl").read_text())["id"] == "Zoë"
-    assert json.loads((tmp_path / "results.jsonl.partial").read_text())["id"] == "new"
+def test_any_id_gives_its_own_file_inside_the_folder(tmp_path, write, marked):
+    ids = ["../up", "Ana", "ana", "CON", "", "é" * 300, "a\ud800\x00"]
+    write([replace(marked, id=name, text=marked.text + "\ud800\x00") for name in ids], tmp_path / "out")
+    pages = list(tmp_path.rglob("students/*.html"))
+    assert len({path.name.casefold() for path in pages}) == len(ids)
+    assert {path.parent for path in pages} == {tmp_path / "out/students"}
 
 
-def test_users_text_stays_text_in_html():
-    tag = '"><img src=x>'
-    record = Assessment("1", tag * 3, edits=[Edit(0, 13, tag, tag, tag)], flags=[Flag(13, 26, tag, tag)])
+def test_word_file_has_real_tracked_changes_and_comments(tmp_path, write, marked):
+    write([marked], tmp_path)
+    with zipfile.ZipFile(tmp_path / "students/Zoë.docx") as package:
+        body, comments = (etree.fromstring(package.read(f"word/{part}.xml")) for part in ("document", "comments"))
+    rejected = body.xpath("//w:t[not(ancestor::w:ins)]/text() | //w:delText/text()", namespaces=WORD)
+    assert "".join(rejected) == marked.text.replace("\n", "")
+    assert read_text(tmp_path / "students/Zoë.docx") == marked.corrected
+    assert comments.xpath("//w:t/text()", namespaces=WORD) == [place.explanation for place in marked.marked_places]
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not on PATH")
+def test_libreoffice_sees_the_changes_and_comments(tmp_path, write, marked):
+    write([marked], tmp_path)
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", "fodt", "students/Zoë.docx"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    converted = (tmp_path / "Zoë.fodt").read_text("utf-8")
+    assert [converted.count(tag) for tag in ("<text:insertion>", "<text:deletion>", "<office:annotation ")] == [1, 2, 3]
+
+
+def test_a_students_page_and_its_hints(tmp_path, write, marked):
+    write([replace(marked, warnings=["The text is a near-duplicate of another: Bo."])], tmp_path)
+    page, hints = ((tmp_path / folder / "Zoë.html").read_text("utf-8") for folder in ("students", "hints"))
+    priorities = lxml.html.fromstring(page).xpath("//ol/li/b/text()")
+    assert priorities == ["Subject and verb agreement", "Articles and determiners", "Spelling"]
+    assert all(words in page for words in ("A2", "2.5 / 5", "What went well", "<ins>goes</ins>"))
+    assert "Bo." not in page
+    assert "<mark>go</mark>" in hints
+    assert "Subject and verb agreement" in hints
+    assert not any(answer in hints for answer in ("goes", "school", "Leave out"))
+
+
+def test_the_class_report(tmp_path, write, marked):
+    write([marked, replace(marked, id="Bo", cefr=Level("B1", {"B1": 0.3}))], tmp_path)
+    report = lxml.html.fromstring((tmp_path / "class-report.html").read_bytes())
+    levels, scores, errors = report.xpath("//img/@alt")
+    assert (levels, scores) == ("A1: 0; A2: 1; B1: 1; B2: 0; C1: 0; C2: 0", "grammar: 2.5")
+    assert "Subject and verb agreement: 2" in errors
+    assert report.xpath("//td/text()") == ["Bo", "The level is uncertain."]
+
+
+def test_users_text_stays_text_in_html(tmp_path, write):
+    tag = '"><video src=x>'
+    edits, flags = [Edit(0, 15, tag, tag, tag)], [Flag(15, 30, tag, tag)]
+    record = Assessment(tag, tag * 3, edits=edits, flags=flags, warnings=[tag], name=tag, key_phrases={tag: [tag]})
+    write([record], tmp_path)
     pieces = [
-        markup.marked_text_html(record),
+        *(path.read_text("utf-8") for path in tmp_path.rglob("*.html")),
+        markup.scores_html(record, {}),
         markup.explanations_html(record),
         markup.rounds_html([Round(tag, tag, 0.2)]),
-        markup.warnings_html([tag]),
         markup.level_html(Level(tag, {tag: 1.0})),
-        markup.traits_html({tag: Score(2, 1, 3)}),
+        markup.traits_html({tag: Score(1, 0, 1, tag)}, {tag: Scale(0, 1, 1, [tag, tag])}),
     ]
-    assert all("&lt;img" in piece and "<img" not in piece for piece in pieces)
+    assert len(pieces) == 8
+    assert all("&lt;video" in piece and "<video" not in piece for piece in pieces)

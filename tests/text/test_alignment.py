@@ -41,6 +41,12 @@ def test_edits_keep_the_writers_layout_and_typography(text, rewrite, expected):
     [
         ("I met Siddarth in Leuven.", "I met Siddhartha in London."),
         ("Xiaoyu is my friend.", "Xiao is my friend."),
+        ("I met Mrs. Deedly today.", "I met Mrs. Deeply today."),
+        ("Potter Stewart was a judge.", "The Stewart was a judge."),
+        ("We read The Secret Garden.", "We read The secret garden."),
+        ("I use eSpeeds a lot.", "I use speeds a lot."),
+        ("She has two cats.", "She has cats."),
+        ("It is late.", "- It is late."),
         ("It cost 1,250 euros.", "It cost 1,200 euros."),
         ("I have 3 cats.", "I have three cats."),
         ("Write to ana@example.org today.", "Write to anna@example.org today."),

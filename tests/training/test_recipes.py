@@ -75,3 +75,20 @@ def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         run(tmp_path / "state", fails_at=5)
     torch.testing.assert_close(run(tmp_path / "state", fails_at=0), run(None))
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        "--block-a lstm --head classification",
+        "--block-a hierarchical --combiner attention",
+        "--content --combiner ridge",
+        "--fine-tune 1",
+    ],
+)
+def test_each_kind_of_scorer_learns(parts, common, tiny_roberta, tmp_path):
+    schedule = ["--epochs", "40", "--learning-rate", "0.01"]
+    scorer.main([*common, *parts.split(), *schedule, "--base-model", tiny_roberta, "--out", str(tmp_path / "scorer")])
+    texts = ["He like boat.", "Having considered every alternative, the committee approve the boat."]
+    records = Assessor(hubmodels.Checkpoints(scorer=tmp_path / "scorer")).assess(map(Document, "ab", texts), ["scores"])
+    assert [record.scores["grammar"].value for record in records] == pytest.approx([2, 4], abs=0.6)

@@ -1,10 +1,14 @@
 """The app as `python app.py` serves it, in a real browser."""
 
+import csv
+import io
+import json
 import os
 import re
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -16,8 +20,14 @@ expect.set_options(timeout=120_000)
 
 
 @pytest.fixture(scope="module")
-def address():
+def uploads(tmp_path_factory):
+    return tmp_path_factory.mktemp("uploads")
+
+
+@pytest.fixture(scope="module")
+def address(uploads):
     environment = {name: value for name, value in os.environ.items() if not name.startswith("GRADIO_")}
+    environment["GRADIO_TEMP_DIR"] = str(uploads)
     command = [sys.executable, "-u", str(Path(__file__).parents[2] / "app.py")]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
         try:
@@ -71,3 +81,61 @@ def test_each_models_tab(page):
     page.locator("#correct-mode").get_by_label("fluent").check()
     page.locator("#correct-submit").click()
     expect(below).to_contain_text("Fluency")
+
+
+def upload(page, button, name, rows):
+    csv.writer(text := io.StringIO()).writerows(rows)
+    with page.expect_file_chooser() as chooser:
+        page.locator(button).click()
+    chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": text.getvalue().encode()})
+
+
+def downloaded(page, link):
+    with page.expect_download() as download:
+        page.locator(link).click()
+    return zipfile.ZipFile(download.value.path())
+
+
+def test_a_class_is_marked_reviewed_and_exported_in_private(address, page, uploads):
+    page.get_by_role("tab", name="Class", exact=True).click()
+    rows = [("Name", "Task 1", "Task 2"), ("Ana", "I like my old school.", "He like tennis. My aunt has three rabbit.")]
+    upload(page, "#class-upload", "class.csv", rows)
+    expect(page.locator("#class-preview")).to_contain_text("not clear which column")
+    page.locator("#class-essays input").click()
+    page.get_by_role("option", name="Task 2").click()
+    expect(page.locator("#class-preview")).to_contain_text("He like tennis.")
+    page.locator("#class-submit").click()
+    expect(page.locator("#class-essay ins")).to_have_text(["likes", "rabbits"])
+    page.locator("#class-kept input").first.uncheck()
+    expect(page.locator("#class-essay ins")).to_have_text(["rabbits"])
+    page.locator("#class-level").get_by_label("C1").check()
+    page.locator("#class-marks").get_by_text(re.compile(r"^\d\.\d$")).last.dblclick()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.type("4.5\n")
+    expect(page.locator("#class-essay")).to_contain_text("You set: cefr, conventions")
+    page.locator("#class-export").click()
+    line = json.loads(downloaded(page, "#class-download a").read("results.jsonl"))
+    assert (line["id"], line["corrected"]) == ("Ana", "He like tennis. My aunt has three rabbits.")
+    assert (line["cefr"]["level"], line["scores"]["conventions"]["value"]) == ("C1", 4.5)
+    assert [path for path in uploads.rglob("*") if path.is_file()] == []
+
+    other = page.context.browser.new_page()
+    other.goto(address)
+    other.get_by_role("tab", name="Class", exact=True).click()
+    other.locator("#class-submit").click()
+    expect(other.get_by_text("Upload the essays first")).to_be_visible()
+
+
+def test_a_rubric_is_fitted_and_shows_its_matches(page, graded_essays):
+    page.get_by_role("tab", name="Your rubric").click()
+    upload(page, "#fit-table", "marked.csv", [("mark", "essay"), *graded_essays])
+    expect(page.locator("#fit-essays input")).to_have_value("essay")
+    upload(page, "#fit-rubric", "rubric.txt", [["The answer describes a garden."]])
+    expect(page.locator("#fit-phrases textarea")).to_have_value("garden")
+    page.locator("#fit-phrases textarea").fill("garden\nold piano")
+    page.locator("#fit-submit").click()
+    expect(page.locator("#fit-summary")).to_contain_text("meets the usual standard")
+    assert "my-scorer/model.safetensors" in downloaded(page, "#fit-summary a").namelist()
+    page.locator("#fit-essay textarea").fill("He like piano.")
+    page.locator("#fit-try").click()
+    expect(page.locator("#fit-result tr", has_text="old piano")).to_have_text("old pianopiano")

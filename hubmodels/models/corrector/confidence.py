@@ -3,24 +3,21 @@
 import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 from statistics import fmean
 
 from rapidfuzz.distance import OSA, Indel
 
 from hubmodels.models.corrector.processing_corrector import Rewrite
 from hubmodels.text.alignment import Alignment, Change
-from hubmodels.text.lexicon import is_word, zipf
+from hubmodels.text.lexicon import is_word, suggest, zipf
 from hubmodels.text.segments import Segment
+from hubmodels.text.word_classes import CLOSED_CLASSES, are_forms_of_one_word
 
 _UNCALIBRATED = {"log_odds": 1.0, "word_list": -1.0}
 _FUNCTION_WORD_ZIPF = 6.0
 _RARE_ZIPF = 3.5
 _USUAL_ZIPF = 5.5
-_CLOSED_CLASSES = {
-    "comma": {","},
-    "article": {"a", "an", "the"},
-    "preposition": {"in", "on", "at", "to", "for", "of", "with", "by", "from", "about", "into"},
-}
 
 
 def edit_evidence(alignment: Alignment, change: Change, rewrite: Rewrite) -> dict[str, float]:
@@ -28,38 +25,43 @@ def edit_evidence(alignment: Alignment, change: Change, rewrite: Rewrite) -> dic
     old, new = alignment.old_words(change), alignment.new_words(change)
     probability = min(0.999, max(0.001, math.exp(_log_probability(alignment, change, rewrite))))
     is_punctuation = not any(word[0].isalnum() for word in old + new)
+    is_case = bool(old) and " ".join(old).lower() == " ".join(new).lower()
+    kind, log_odds = _kind(old, new), math.log(probability / (1 - probability))
     is_similar = Indel.normalized_similarity("".join(old).lower(), "".join(new).lower()) > 0.6
     has_content_word = any(word.isalpha() and zipf(word) < _FUNCTION_WORD_ZIPF for word in old + new)
-    is_case = bool(old) and " ".join(old).lower() == " ".join(new).lower()
-    kind = _kind(old, new)
     return {
         "bias": 1.0,
-        f"kind_{kind}": 1.0,
-        f"kind_{kind}_{'added' if not old or ',' in new else 'replaced' if new else 'removed'}": 1.0,
         "probability": probability,
-        "log_odds": math.log(probability / (1 - probability)),
+        "log_odds": log_odds,
         "log_probability": math.log(probability),
+        f"kind_{kind}": 1.0,
+        f"kind_{kind}_log_odds": log_odds,
+        f"kind_{kind}_{'added' if not old or ',' in new else 'replaced' if new else 'removed'}": 1.0,
         "spacing": not old and not new,
-        "insertion": not old and bool(new),
-        "deletion": not new and bool(old),
         "punctuation": is_punctuation and bool(old or new),
         "case": is_case,
         "capitalised": any(word[0].isupper() for word in old),
         "capital_removed": is_case and old[0][0].isupper(),
         "misspelling": any(word.isalpha() and not is_word(word) for word in old),
-        "word_choice": has_content_word and not is_similar,
+        "word_choice": kind == "other" and has_content_word and not is_similar,
         "several_words": max(len(old), len(new)) > 1,
     }
 
 
 def _kind(old: list[str], new: list[str]) -> str:
     differing = {word.lower() for word in old} ^ {word.lower() for word in new}
-    for name, members in _CLOSED_CLASSES.items():
-        if differing and differing <= members:
+    if not differing:
+        return "order" if len(old) > 1 else "other"
+    for name, members in CLOSED_CLASSES.items():
+        if differing <= members:
             return name
     if "-" in "".join(new):
         return "hyphen"
-    if differing and len(old) == len(new) == 1 and old[0][:3].lower() == new[0][:3].lower() and is_word(old[0]):
+    if len(old) == len(new) == 1 and old[0].isalpha() and not is_word(old[0]):
+        if suggest(old[0].lower()) == new[0].lower():
+            return "respelling"
+        return "form" if are_forms_of_one_word(old[0], new[0]) else "other"
+    if len(old) == len(new) == 1 and are_forms_of_one_word(old[0], new[0]):
         return "number" if old[0].rstrip("s") == new[0].rstrip("s") else "form"
     return "other"
 
@@ -86,10 +88,15 @@ def word_list_evidence(word: str, meant: str) -> dict[str, float]:
     return {
         "word_list": 1.0,
         "word_list_slips": OSA.distance(word.lower(), meant.lower()),
+        "word_list_doubling": _undoubled(word) == _undoubled(meant),
         "word_list_log_length": math.log(len(word)),
         "word_list_zipf": zipf(meant),
         "word_list_misspelling_zipf": zipf(word),
     }
+
+
+def _undoubled(word: str) -> list[str]:
+    return [letter for letter, _ in groupby(word.lower())]
 
 
 def confidence(evidence: Mapping[str, float], weights: Mapping[str, float] | None) -> float:

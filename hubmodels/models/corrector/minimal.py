@@ -3,14 +3,20 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from rapidfuzz.distance import OSA
+
 from hubmodels.models.corrector.confidence import confidence, edit_evidence, sentence_evidence, word_list_evidence
 from hubmodels.models.corrector.processing_corrector import Rewrite
 from hubmodels.models.corrector.rewriting import Rewriter
 from hubmodels.text.alignment import align
 from hubmodels.text.edits import Edit
 from hubmodels.text.guards import safe_edits
+from hubmodels.text.lexicon import is_word, suggest
 from hubmodels.text.segments import Segment
 from hubmodels.text.spelling import missed_misspellings
+from hubmodels.text.word_classes import are_forms_of_one_word
+
+_UNRELATED = 0.4
 
 
 @dataclass(frozen=True)
@@ -31,7 +37,11 @@ def propose(rewriter: Rewriter, texts: Sequence[str]) -> list[list[Proposal]]:
 
 def _proposals(text: str, segment: Segment, rewrite: Rewrite) -> list[Proposal]:
     alignment = align(text, segment, rewrite.text)
-    found = [Proposal(edit, edit_evidence(alignment, change, rewrite)) for change, edit in safe_edits(alignment)]
+    found = [
+        Proposal(edit, edit_evidence(alignment, change, rewrite))
+        for change, edit in safe_edits(alignment)
+        if not _is_wild_guess(alignment.old_words(change), alignment.new_words(change))
+    ]
     # T5 sees word pieces, not letters, and copies many a misspelling that the word list can repair.
     for token, meant in missed_misspellings(segment, [proposal.edit for proposal in found]):
         if meant:
@@ -41,6 +51,16 @@ def _proposals(text: str, segment: Segment, rewrite: Rewrite) -> list[Proposal]:
         for p in found
     ]
     return sorted(found, key=lambda proposal: (proposal.edit.start, proposal.edit.end))
+
+
+def _is_wild_guess(old: list[str], new: list[str]) -> bool:
+    """An unrelated word for a misspelling that is one slip from a real word: "scientist" for "techer"."""
+    if not (len(old) == len(new) == 1 and old[0].isalpha()) or is_word(old[0]):
+        return False
+    written, meant = old[0].lower(), suggest(old[0].lower())
+    is_unrelated = OSA.normalized_similarity(written, new[0].lower()) < _UNRELATED
+    is_unrelated = is_unrelated and not are_forms_of_one_word(written, new[0])
+    return is_unrelated and meant is not None and OSA.distance(written, meant) == 1
 
 
 def confident_edits(proposals: Sequence[Proposal], weights: Mapping[str, float] | None, least: float) -> list[Edit]:

@@ -1,0 +1,40 @@
+import random
+
+import pytest
+
+import hubmodels
+from hubmodels.assessment.screening import cautions, refusal
+from hubmodels.ui.examples import EXAMPLES
+
+WEAK, MIDDLE, STRONG = EXAMPLES.values()
+PROMPT = "Should students be allowed to use their mobile phones at school? Give reasons for your opinion."
+RARE = "perspicacious obstreperous magnanimity pulchritude ineffable recondite sesquipedalian lugubrious"
+
+
+@pytest.mark.parametrize("text", EXAMPLES.values(), ids=EXAMPLES)
+def test_an_honest_essay_gets_none(text):
+    assert (refusal(text), cautions(text)) == (None, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("I like my school.", "too short"),
+        (" ".join([MIDDLE] * 3), "repeats"),
+        (" ".join(random.Random(0).sample((MIDDLE + STRONG).split(), 150)), "shuffled"),
+        (f"{MIDDLE} {RARE}.", "rare"),
+        (f"{MIDDLE} The qwrtplk zxcvbnmq was a hjkldfgs plmokqz of the wxyzqrt.", "invented"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_an_odd_text_is_named(text, cause):
+    assert cause in " ".join(cautions(text))
+
+
+def test_comparisons_with_the_prompt_and_the_class():
+    texts = {"ana": MIDDLE, "bo": MIDDLE.replace("Nowadays", "Today"), "cy": WEAK, "di": PROMPT + " I say yes."}
+    warnings = {r.id: " ".join(r.warnings) for r in hubmodels.assess(texts, only="scores", prompt=PROMPT)}
+    assert warnings["ana"] == "The text is a near-duplicate of another: bo."
+    assert warnings["bo"] == "The text is a near-duplicate of another: ana."
+    assert "off topic" in warnings["cy"]
+    assert "copy of the prompt" in warnings["di"]
