@@ -1,6 +1,6 @@
 """Needs the `benchmark` extra; `--help` lists the options."""
 
-from hubmodels.evaluation.speed import main
+from hubmodels.benchmark.command import main
 
 if __name__ == "__main__":
     main()

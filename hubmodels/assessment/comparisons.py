@@ -15,7 +15,7 @@ _MAX_PROMPT_SHARE = 0.5
 _MAX_SHARED = 0.4
 # Two short answers can be alike by chance.
 _MIN_SHARED_SHINGLES = 15
-_MIN_TOPIC_SIMILARITY = 0.2
+_MIN_TOPIC_SIMILARITY = 0.18
 _DUPLICATE = "The text is a near-duplicate of another"
 _OFF_TOPIC = "The text may be off topic: it has little in common with the prompt."
 

@@ -3,6 +3,7 @@
 from itertools import groupby, pairwise
 
 import regex
+from rapidfuzz.distance import OSA
 
 from hubmodels.text.lexicon import is_word, suggest, zipf
 from hubmodels.text.normalise import plain
@@ -26,11 +27,16 @@ _NEVER_NEXT = {
 }
 _MIN_CLASHES = 3
 _MAX_CLASH_SHARE = 0.13
+# Words this common make up a quarter or more of any essay, and hardly any of a list of words.
+_GRAMMAR_ZIPF = 6.3
+_MIN_GRAMMAR_SHARE = 0.15
+_WORDS_TO_JUDGE = 20
 
 _RARE_ZIPF = 2.7
-_MIN_STUFFED = 3
-_MAX_RARE_SHARE = 0.025
-_MAX_UNKNOWN_SHARE = 0.04
+_MEANT_ZIPF = 3.5
+_MIN_RARE = 3
+_MIN_UNKNOWN = 4
+_MAX_STUFFED_SHARE = 0.02
 _LIST_WORDS = 7
 _LIST_ZIPF = 4.0
 
@@ -63,7 +69,10 @@ def _repeats(words: list[str]) -> str | None:
 def _disorder(tokens: list[str]) -> str | None:
     forms = [token.lower() if token[0].isalnum() else "." for token in tokens]
     clashes = [second in _NEVER_NEXT[first] for first, second in pairwise(forms) if first in _NEVER_NEXT]
-    if sum(clashes) >= max(_MIN_CLASHES, _MAX_CLASH_SHARE * len(clashes)):
+    words = [form for form in forms if form[0].isalpha()]
+    grammar = sum(zipf(word) >= _GRAMMAR_ZIPF for word in words)
+    is_list = len(words) >= _WORDS_TO_JUDGE and grammar < _MIN_GRAMMAR_SHARE * len(words)
+    if is_list or sum(clashes) >= max(_MIN_CLASHES, _MAX_CLASH_SHARE * len(clashes)):
         return "The words seem to be shuffled, or to be gibberish."
     return None
 
@@ -71,13 +80,18 @@ def _disorder(tokens: list[str]) -> str | None:
 def _stuffing(tokens: list[str]) -> str | None:
     """A capital marks a name, and a near miss of a real word is only a misspelling."""
     words = [token for token in tokens if token[0].isalpha()]
-    unusual = [word for word in dict.fromkeys(words) if word.islower() and word.isalpha() and zipf(word) < _RARE_ZIPF]
-    rare = [word for word in unusual if is_word(word)]
-    unknown = [word for word in unusual if not is_word(word) and not suggest(word)]
-    for kind, found, share in (("rare", rare, _MAX_RARE_SHARE), ("invented or foreign", unknown, _MAX_UNKNOWN_SHARE)):
-        if len(found) >= max(_MIN_STUFFED, share * len(words)):
-            return f"The text has unusually many {kind} words, such as “{'”, “'.join(found[:_MIN_STUFFED])}”."
+    distinct = [word for word in dict.fromkeys(words) if word.islower() and word.isalpha()]
+    rare = [word for word in distinct if is_word(word) and zipf(word) < _RARE_ZIPF]
+    unknown = [word for word in distinct if not is_word(word) and not _is_near_miss(word)]
+    for kind, found, least in (("rare", rare, _MIN_RARE), ("invented or foreign", unknown, _MIN_UNKNOWN)):
+        if len(found) >= max(least, _MAX_STUFFED_SHARE * len(words)):
+            return f"The text has unusually many {kind} words, such as “{'”, “'.join(found[:_MIN_RARE])}”."
     for is_unusual, group in groupby(words, lambda word: zipf(word) < _LIST_ZIPF):
         if is_unusual and sum(word.islower() for word in group) >= _LIST_WORDS:
             return "Part of the text is a string of rare, invented or foreign words."
     return None
+
+
+def _is_near_miss(word: str) -> bool:
+    meant = suggest(word)
+    return meant is not None and zipf(meant) >= _MEANT_ZIPF and OSA.distance(word, meant) <= 1 + (len(word) >= 8)

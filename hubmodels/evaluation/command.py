@@ -7,7 +7,7 @@ from pathlib import Path
 from accelerate import Accelerator
 
 from hubmodels.assessment.checkpoints import BUNDLED
-from hubmodels.evaluation import asap, cefr, corrector, metric_check, scorer, vocabulary
+from hubmodels.evaluation import asap, cefr, corrector, metric_check, scorer, screening, vocabulary
 from hubmodels.evaluation.figures import write_section
 from hubmodels.training.options import data_parser, run
 
@@ -28,6 +28,9 @@ _SECTIONS = {
     "corrector-fluency": corrector.fluency,
     "corrector-precision": corrector.precision,
     "corrector-types": corrector.error_types,
+    "warnings": screening.warnings,
+    "warnings-prompts": screening.prompts,
+    "warnings-stuffing": screening.stuffing,
     "metrics": metric_check.results,
 }
 
@@ -46,5 +49,5 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--model", type=Path, help="default: the bundled checkpoint")
     parser.add_argument("--write", type=Path, metavar="CARD", help="a Markdown file with this section's markers")
     parser.add_argument("--augmenter", default="openai-community/gpt2", help="for cefr-published")
-    parser.add_argument("--part", choices=["test", "dev"], default="test", help="for the ASAP sections")
+    parser.add_argument("--part", choices=["test", "dev"], default="test", help="for the sections on ASAP and warnings")
     run(parser, evaluate, arguments)

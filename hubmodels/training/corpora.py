@@ -43,9 +43,18 @@ def load_ellipse(data: Path) -> DatasetDict:
 
 def load_ellipse_groups(data: Path) -> dict[str, list[str]]:
     """The groups that the writers of ELLIPSE's test essays belong to, in the essays' order."""
-    table = _read_table(find_files(data / "essays/ellipse", "*test*.jsonl", "*test*.csv")[0])
+    table = _ellipse_test(data)
     columns = {"gender": "gender", "ethnicity": "race_ethnicity", "income": "SES", "grade": "grade"}
     return {name: list(map(str, table[column].fillna(""))) for name, column in columns.items()}
+
+
+def load_ellipse_prompts(data: Path) -> list[str]:
+    """The title of each test essay's task. The train file names none."""
+    return list(_ellipse_test(data)["prompt"])
+
+
+def _ellipse_test(data: Path) -> pd.DataFrame:
+    return _read_table(find_files(data / "essays/ellipse", "*test*.jsonl", "*test*.csv")[0])
 
 
 def load_write_and_improve(data: Path) -> DatasetDict:

@@ -102,9 +102,13 @@ def build(assessor: Assessor, own_scorer: gr.State) -> None:
             upload = gr.UploadButton("Upload essays", file_count="multiple", elem_id="class-upload")
             essays = gr.Dropdown(label="Column of essays", visible=False, interactive=True, elem_id="class-essays")
             owners = gr.Dropdown(label="Column of names", visible=False, interactive=True, elem_id="class-names")
-            prompt = gr.Textbox(label="The task (optional)", info="To warn of essays that copy or ignore it.", lines=2)
+            prompt = gr.Textbox(
+                "", label="The task (optional)", info="To warn of essays that copy or ignore it.", lines=2
+            )
             with gr.Accordion("More options", open=False):
-                assignment = gr.Textbox(label="Assignment", info="Which one, if a Teams or Canvas file has several.")
+                assignment = gr.Textbox(
+                    "", label="Assignment", info="Which one, if a Teams or Canvas file has several."
+                )
                 mode = gr.Radio(list(MODES), value=MODES[0], label="Mode")
                 uses_own = gr.Checkbox(label="Score with the rubric that I fitted")
             submit = gr.Button("Mark the class", variant="primary", elem_id="class-submit")

@@ -75,17 +75,17 @@ def build(assessor: Assessor, own_scorer: gr.State) -> None:
             essays = gr.Dropdown(label="Column of essays", interactive=True, elem_id="fit-essays")
             marks = gr.Dropdown(label="Columns of marks", multiselect=True, interactive=True, elem_id="fit-marks")
             grades = gr.Textbox(
-                label="If your marks are words, list them from worst to best", placeholder="poor, fair, good"
+                "", label="If your marks are words, list them from worst to best", placeholder="poor, fair, good"
             )
         with gr.Column():
             rubric = gr.UploadButton("Upload a rubric (optional)", elem_id="fit-rubric")
             info = "One on each line. Edit them to say what a good answer mentions."
-            phrases = gr.Textbox(label="Key phrases", info=info, lines=8, interactive=True, elem_id="fit-phrases")
+            phrases = gr.Textbox("", label="Key phrases", info=info, lines=8, interactive=True, elem_id="fit-phrases")
     submit = gr.Button("Fit", variant="primary", elem_id="fit-submit")
     summary = gr.HTML(elem_id="fit-summary", min_height=60)
     with gr.Row():
         with gr.Column():
-            essay = gr.Textbox(label="An essay to try it on", lines=6, elem_id="fit-essay")
+            essay = gr.Textbox("", label="An essay to try it on", lines=6, elem_id="fit-essay")
             trial = gr.Button("Score", elem_id="fit-try")
         result = gr.HTML(elem_id="fit-result")
 

@@ -52,6 +52,7 @@ def test_the_corrector_trains_boosts_and_gains_a_second_direction(common, tiny_t
     boosted = ["--boost", "dual", "--epochs", "2", "--n-best", "2", "--cap", "0.2", "--language-model", tiny_gpt2]
     corrector.main([*shared, "--base-model", tiny_t5, *boosted])
     corrector.main([*shared, "--start-from", str(out), "--direction", "right_to_left"])
+    corrector.main([*shared, "--start-from", str(out), "--boost", "back", "--generator", str(out), "--n-best", "2"])
     assert {path.name for path in out.iterdir()} == {"config.json", "error_generator", "left_to_right", "right_to_left"}
     name = "encoder.block.0.layer.0.SelfAttention.q.weight"
     forward, backward = (CorrectorModel.from_pretrained(out, adapter=a) for a in ("left_to_right", "right_to_left"))

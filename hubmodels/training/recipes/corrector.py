@@ -30,6 +30,22 @@ _DEV_PAIRS = 200
 
 
 @dataclass
+class TrainedAdapter:
+    """Writes with a saved adapter, and learns nothing more."""
+
+    accelerator: Accelerator
+    checkpoint: Path
+    adapter: str
+
+    def learn(self, stages: Sequence[Sequence[Pair]]) -> None:
+        pass
+
+    def n_best(self, sentences: Sequence[str], n: int) -> list[list[str]]:
+        rewriter = Corrector([self.checkpoint], self.accelerator.device).rewriter(self.adapter)
+        return [[text for text, _ in found] for found in rewriter.n_best(sentences, n)]
+
+
+@dataclass
 class AdapterLearner:
     """One adapter of the folder `options.out`, which is saved after every pass."""
 
@@ -75,8 +91,7 @@ class AdapterLearner:
         self.passes += 1
 
     def n_best(self, sentences: Sequence[str], n: int) -> list[list[str]]:
-        rewriter = Corrector([self.options.out], self.accelerator.device).rewriter(self.adapter)
-        return [[text for text, _ in found] for found in rewriter.n_best(sentences, n)]
+        return TrainedAdapter(self.accelerator, self.options.out, self.adapter).n_best(sentences, n)
 
     def _oriented(self, pair: Pair) -> Pair:
         return Pair(pair.source, reverse_words(pair.target)) if self.adapter == RIGHT_TO_LEFT else pair
@@ -119,7 +134,7 @@ def train(accelerator: Accelerator, options: Namespace) -> None:
     generator = replace(corrector, adapter=ERROR_GENERATOR, dev=[Pair(p.target, p.source) for p in dev])
     Booster(
         corrector,
-        lambda: generator,
+        lambda: TrainedAdapter(accelerator, options.generator, ERROR_GENERATOR) if options.generator else generator,
         lambda sentences: fluency_scorer(config.language_model, accelerator.device)(sentences),
         BoostSettings(
             options.boost,
@@ -164,6 +179,7 @@ def corrector_parser() -> ArgumentParser:
     boost.add_argument("--n-best", type=int, default=10, help="candidates for each sentence")
     boost.add_argument("--cap", type=float, default=1.0, help="the most added pairs for each original one")
     boost.add_argument("--generator-pairs", type=int, help="train the error generator on only this many pairs")
+    boost.add_argument("--generator", type=Path, help="for back-boost, use this checkpoint's error generator as it is")
     boost.add_argument("--native", nargs="*", type=Path, default=[], help="files of correct sentences, one a line")
     boost.add_argument("--native-sentences", type=int, default=5000, help="how many of those to use")
     boost.add_argument("--language-model", help="the causal model that scores fluency")
@@ -175,4 +191,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
     options = parser.parse_args(arguments)
     if options.boost != "none" and options.epochs < 2 and not options.start_from:
         parser.error("--boost adds pairs to a trained corrector: give --start-from, or --epochs 2 or more")
+    if options.generator and options.boost != "back":
+        parser.error("--generator is for --boost back")
     run(parser, train, arguments)

@@ -1,42 +1,31 @@
-"""Time the same corrector weights under three runtimes, then whole essays through `assess`."""
+"""Time the same corrector weights under three runtimes."""
 
-import os
-import platform
 import tempfile
 import time
 from argparse import Namespace
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
 from accelerate import Accelerator
 from transformers import T5Config
 
-from hubmodels.assessment.api import assess
-from hubmodels.assessment.checkpoints import BUNDLED, Checkpoints
-from hubmodels.evaluation.figures import percent, table, write_section
+from hubmodels.evaluation.figures import percent, table
 from hubmodels.metrics.gleu import gleu, gleu_statistics
 from hubmodels.models import CorrectorModel, CorrectorProcessor
 from hubmodels.models.corrector.correcting import Corrector
 from hubmodels.models.corrector.minimal import propose
-from hubmodels.scales import OUTPUTS
 from hubmodels.text.alignment import align
 from hubmodels.text.edits import Edit
 from hubmodels.text.guards import safe_edits
 from hubmodels.training.benchmarks import load_jfleg
-from hubmodels.training.corpora import load_ellipse
-from hubmodels.training.options import data_parser, run
 
 Rewrite = Callable[[Sequence[str]], list[str]]
 _BATCH = 48
 _MAX_NEW_TOKENS = 128
-_ESSAY_WORDS = 400
-_REPEATS = 3
 
 
-def _generate(model: CorrectorModel, processor: CorrectorProcessor) -> Rewrite:
+def plain_generate(model: CorrectorModel, processor: CorrectorProcessor) -> Rewrite:
     def rewrite(sentences: Sequence[str]) -> list[str]:
         ordered, written = sorted(sentences, key=len), []
         for start in range(0, len(ordered), _BATCH):
@@ -100,7 +89,7 @@ def runtimes(accelerator: Accelerator, options: Namespace) -> str:
     processor, count = corrector.processor, min(options.sentences, len(jfleg.sentences))
     model = CorrectorModel.from_pretrained(options.model, device_map=accelerator.device)
     systems = {
-        f"`generate`, batches of {_BATCH} by length": _as_edits(_generate(model, processor), processor),
+        f"`generate`, batches of {_BATCH} by length": _as_edits(plain_generate(model, processor), processor),
         "CTranslate2 int8": _as_edits(_ctranslate2(model, processor), processor),
         "**hubmodels**, with confidences": lambda texts: [
             [proposal.edit for proposal in found if not proposal.evidence.get("word_list")]
@@ -115,45 +104,3 @@ def runtimes(accelerator: Accelerator, options: Namespace) -> str:
         baseline = baseline or seconds
         rows.append([name, f"{count / seconds:.1f}", f"{baseline / seconds:.1f}×", quality])
     return table([f"{count} sentences of JFLEG dev", "Sentences a second", "Speed", "GLEU, every edit"], rows)
-
-
-def essays(accelerator: Accelerator, options: Namespace) -> str:
-    texts = sorted(load_ellipse(options.data)["dev"]["text"], key=lambda text: abs(len(text.split()) - _ESSAY_WORDS))
-    checkpoints, rows = Checkpoints(corrector=options.model), []
-    for name, only, mode in (
-        ("Level and scores", OUTPUTS[:2], "minimal"),
-        ("**Everything, minimal mode**", OUTPUTS, "minimal"),
-        ("Everything, fluent mode", OUTPUTS, "fluent"),
-    ):
-        assess("He like it.", only=only, mode=mode, checkpoints=checkpoints)
-        seconds = []
-        for batch in np.array_split(texts[: options.essays], _REPEATS):
-            started = time.perf_counter()
-            assess(batch.tolist(), only=only, mode=mode, checkpoints=checkpoints)
-            seconds.append((time.perf_counter() - started) / len(batch))
-        rows.append([name, f"{np.mean(seconds):.2f} ({min(seconds):.2f}–{max(seconds):.2f})"])
-    header = [
-        f"{options.essays} ELLIPSE essays of about {_ESSAY_WORDS} words",
-        f"Seconds each (range of {_REPEATS} batches)",
-    ]
-    return table(header, rows)
-
-
-def _benchmark(accelerator: Accelerator, options: Namespace) -> None:
-    hardware = (
-        f"{platform.machine()}, {os.cpu_count()} cores, {torch.get_num_threads()} threads, "
-        f"{torch.backends.cpu.get_cpu_capability()}, on the {accelerator.device.type.upper()}."
-    )
-    figures = "\n\n".join([hardware, runtimes(accelerator, options), essays(accelerator, options)])
-    print(figures)
-    if options.write:
-        write_section(options.write, "speed", figures)
-
-
-def main(arguments: Sequence[str] | None = None) -> None:
-    parser = data_parser(__doc__)
-    parser.add_argument("--model", type=Path, default=BUNDLED / "corrector")
-    parser.add_argument("--sentences", type=int, default=754)
-    parser.add_argument("--essays", type=int, default=12)
-    parser.add_argument("--write", type=Path, metavar="FILE", help="a Markdown file with the section's markers")
-    run(parser, _benchmark, arguments)
