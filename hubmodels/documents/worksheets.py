@@ -71,11 +71,17 @@ def _moodle(header: list[str], rows: list[list[str]], given: str | None) -> Work
     )
     lock = find_column(header, ["grade can be changed"])
     slots = [
-        Slot(
-            found[1], row[name].strip(), place, row[limit] if _NUMBER.fullmatch(row[limit]) else row[limit].splitlines()
-        )
+        Slot(found[1], row[name].strip(), place, _moodle_scale(row[limit].strip(), found[0]))
         for place, row in enumerate(rows)
         if (found := _PARTICIPANT.fullmatch(row[identity].strip()))
         and not (lock and key(row[header.index(lock)]) == "no")
     ]
     return Worksheet("moodle", header, rows, header.index(grade), slots)
+
+
+def _moodle_scale(cell: str, participant: str) -> str | list[str]:
+    if _NUMBER.fullmatch(cell):
+        return cell
+    if len(grades := cell.splitlines()) < 2:
+        raise InputError(f"This Moodle worksheet gives '{cell}' as the highest grade of {participant}, not a number.")
+    return grades

@@ -16,6 +16,7 @@ _MAX_LOSS = 4
 _MAX_QUOTED_TOKENS = 6
 _SENTENCE_OPENERS = frozenset('.!?:"(')
 _TITLES = frozenset("mr mrs ms miss dr prof st".split())
+_RUN_TOGETHER = frozenset("alot aswell atleast eventhough everytime infact infront inorder ofcourse".split())
 _COMMON_ZIPF = 3.5
 _FUNCTION_WORD_ZIPF = 5.0
 
@@ -117,8 +118,8 @@ def _is_in_full_name(segment: Segment, index: int) -> bool:
 def _is_slip(word: str) -> bool:
     """True for a capitalised non-word that is one letter from a very common word: Becouse, Im."""
     lower = word.lower()
-    if is_word(lower):
-        return False
+    if lower in _RUN_TOGETHER or is_word(lower):
+        return lower in _RUN_TOGETHER
     if any(is_word(f"{lower[:cut]}'{lower[cut:]}") and zipf(f"{lower[:cut]}'{lower[cut:]}") > 4.5 for cut in (-1, -2)):
         return True
     meant = suggest(lower) if len(lower) >= 5 else None

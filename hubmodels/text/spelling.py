@@ -16,6 +16,8 @@ def _misspelt(segment: Segment) -> Iterator[tuple[int, str | None]]:
     for index, (token, form) in enumerate(zip(segment.tokens, segment.forms, strict=True)):
         if token.kind == "word" and len(form) > 1 and index not in protected and not is_word(form):
             meant = suggest(form.lower())
+            if meant and form.endswith("ed") and not meant.endswith("ed") and is_word(form[:-2]):
+                meant = None  # "Dealed" is a made-up past tense, not "dealer".
             yield index, meant.capitalize() if meant and form[0].isupper() else meant
 
 

@@ -42,6 +42,8 @@ class Untokenised:
         for edit in edits:
             if (self.text[edit.start : edit.end] + edit.replacement).strip():
                 first, stop = bisect_right(self.ends, edit.start), bisect_left(self.starts, edit.end)
+                if edit.replacement == "-" and not self.splits_hyphens:  # It joins the tokens on either side.
+                    first, stop = bisect_left(self.ends, edit.start), bisect_right(self.starts, edit.end)
                 if groups and first < groups[-1][1]:
                     first, _, earlier = groups.pop()
                     groups.append((first, stop, [*earlier, edit]))

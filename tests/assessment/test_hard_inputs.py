@@ -102,3 +102,9 @@ def test_a_run_on_is_corrected_to_its_end():
     clauses = "we went to the park and we played football there becouse the sun was shining over the lake and "
     record = corrected(clauses * 16 + "we left")
     assert record.corrected.count("football") == record.corrected.count("because") == 16
+
+
+@pytest.mark.parametrize("mode", ["minimal", "fluent"])
+def test_a_misspelling_is_not_taken_for_an_unrelated_word(mode):
+    record = corrected("The techer has dealed with it.", mode)
+    assert record.corrected.split()[1::2][:2] in ([a, b] for a in ("techer", "teacher") for b in ("dealed", "dealt"))

@@ -6,6 +6,7 @@ import pytest
 
 from hubmodels.assessment.records import Score
 from hubmodels.documents import read_submissions
+from hubmodels.errors import InputError
 
 MOODLE = "Identifier,Full name,Email address,Status,Grade,{},Grade can be changed,Last modified (grade)\n"
 
@@ -37,6 +38,12 @@ def test_moodle_matches_by_number_and_keeps_the_teachers_grades(filled):
 def test_moodle_with_named_grades(filled):
     sheet = MOODLE.format("Scale") + 'Participant 1,Bo Li,,Submitted,,"Poor\nFair\nGood",Yes,-\n'
     assert filled({"Bo Li_1_assignsubmission_file_a.txt": "4.8"}, sheet)[0][1][4] == "Good"
+
+
+@pytest.mark.parametrize("highest", ["", "n/a"])
+def test_moodle_without_a_highest_grade_names_the_row(filled, highest):
+    with pytest.raises(InputError, match="highest grade of Participant 1"):
+        filled({"a.txt": "3"}, MOODLE.format("Maximum Grade") + f"Participant 1,Bo Li,,Submitted,,{highest},Yes,-\n")
 
 
 def test_canvas(filled):

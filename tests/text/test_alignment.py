@@ -22,6 +22,7 @@ def edits_for(text, rewrite):
         ("He  like\tcats.", "He likes cats.", "He  likes\tcats."),
         ("it’s “fine” and I dont mind.", "It's \"fine\" and I don't mind.", "It’s “fine” and I don’t mind."),
         ("The café open at 9.", "The cafe opens at 9.", "The café opens at 9."),
+        ("Infact it is late.", "In fact it is late.", "In fact it is late."),
         ("I want go home .", "I want to go home.", "I want to go home."),
         ("MY SISTER LIKE CATS.", "My sister likes cats.", "MY SISTER LIKES CATS."),
         ("I like 🍕 very much", "I like X very much.", "I like 🍕 very much."),

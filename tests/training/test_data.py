@@ -85,3 +85,8 @@ def test_benchmark_tokens_survive_around_edits():
     assert sentence.tokenised([]) == " ".join(sentence.tokens)
     edits = [Edit(3, 8, "doesn't"), Edit(32, 32, ",")]
     assert sentence.tokenised(edits) == 'He does n\'t like " well-known " songs , ( sadly ) .'
+
+
+@pytest.mark.parametrize(("splits", "expected"), [(False, "a long-term plan"), (True, "a long - term plan")])
+def test_an_added_hyphen_is_tokenised_as_the_benchmark_does(splits, expected):
+    assert untokenise("a long term plan".split(), splits_hyphens=splits).tokenised([Edit(6, 7, "-")]) == expected

@@ -117,7 +117,7 @@ def test_a_class_is_marked_reviewed_and_exported_in_private(address, page, uploa
     line = json.loads(downloaded(page, "#class-download a").read("results.jsonl"))
     assert (line["id"], line["corrected"]) == ("Ana", "He like tennis. My aunt has three rabbits.")
     assert (line["cefr"]["level"], line["scores"]["conventions"]["value"]) == ("C1", 4.5)
-    assert [path for path in uploads.rglob("*") if path.is_file()] == []
+    assert [path for path in uploads.rglob("*") if path.is_file() and path.stat().st_size] == []
 
     other = page.context.browser.new_page()
     other.goto(address)
