@@ -33,12 +33,11 @@ def with_comparisons(
     for index, document in enumerate(documents):
         if document.problem or refusal(document.text):
             continue
-        marks = _fingerprints(document.text)
-        if (copied := sum(mark in given for mark in marks)) > _MAX_PROMPT_SHARE * len(marks):
-            notes[index].append(f"{copied / len(marks):.0%} of the text is a copy of the prompt.")
+        if prompt and (copied := _copied_share(document.text, prompt)) > _MAX_PROMPT_SHARE:
+            notes[index].append(f"{copied:.0%} of the text is a copy of the prompt.")
         elif topic is not None and topic_model().embed(document.text) @ topic < _MIN_TOPIC_SIMILARITY:
             notes[index].append(_OFF_TOPIC)
-        own = [mark for mark in dict.fromkeys(marks) if mark not in given]
+        own = [mark for mark in dict.fromkeys(_fingerprints(document.text)) if mark not in given]
         earlier = Counter(first_users[mark] for mark in own if first_users.setdefault(mark, index) != index)
         for other, shared in earlier.most_common(1):
             if shared >= max(_MIN_SHARED_SHINGLES, _MAX_SHARED * len(own)):
@@ -46,6 +45,15 @@ def with_comparisons(
                 if not any(note.startswith(_DUPLICATE) for note in notes[other]):
                     notes[other].append(_duplicate(document))
     return [replace(document, notes=(*document.notes, *own)) for document, own in zip(documents, notes, strict=True)]
+
+
+def _copied_share(text: str, prompt: str) -> float:
+    """The share of the text's words that lie in a run from the prompt. A short prompt counts only whole."""
+    words, asked = words_of(text), words_of(prompt)
+    size = min(_SHINGLE_WORDS, len(asked))
+    given = set(shingles(asked, size))
+    starts = (start for start, shingle in enumerate(shingles(words, size)) if shingle in given)
+    return len({start + offset for start in starts for offset in range(size)}) / max(1, len(words))
 
 
 def _duplicate(other: Document) -> str:

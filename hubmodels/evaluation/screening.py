@@ -14,6 +14,7 @@ from hubmodels.assessment.screening import cautions, refusal
 from hubmodels.documents import Document
 from hubmodels.evaluation import tricks
 from hubmodels.evaluation.figures import share, table
+from hubmodels.training.asap import load_asap_essays
 from hubmodels.training.corpora import load_asag, load_ellipse, load_ellipse_prompts, load_write_and_improve
 
 _CASES = 300
@@ -79,6 +80,9 @@ def prompts(accelerator: Accelerator, options: Namespace) -> str:
     answers = load_asag(options.data)
     asked = [answer for part in answers if (part == "test") == (options.part == "test") for answer in answers[part]]
     corpora = {"ASAG, a short question": [(a["text"], a["group"].removeprefix("asag:")) for a in asked]}
+    tasks = load_asap_essays(options.data).values()
+    written = [(task.texts[row], task.prompt) for task in tasks for row in task.folds[0][options.part]]
+    corpora["ASAP-AES, the whole task"] = rng.sample(written, min(_CASES, len(written)))
     if options.part == "test":
         titled = zip(load_ellipse(options.data)["test"]["text"], load_ellipse_prompts(options.data), strict=True)
         corpora["ELLIPSE, the task's title"] = rng.sample(list(titled), _CASES)

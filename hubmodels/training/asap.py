@@ -30,6 +30,7 @@ class Task:
     texts: list[str]
     marks: list[float]
     scale: Scale
+    prompt: str
     rubric: str
     folds: list[Fold]
     raters: list[list[float]]
@@ -46,7 +47,7 @@ def load_asap_essays(data: Path) -> dict[int, Task]:
         own = [{part: [rows[i] for i in fold[part] if i in rows] for part in _PARTS} for fold in folds]
         raters = [list(essays[f"rater{rater}_domain1"]) for rater in (1, 2)]
         marks = list(essays["domain1_score"])
-        tasks[number] = Task(list(essays["text"]), marks, Scale(*limits), _rubric(folder, number), own, raters)
+        tasks[number] = Task(list(essays["text"]), marks, Scale(*limits), *_instructions(folder, number), own, raters)
     return tasks
 
 
@@ -63,7 +64,7 @@ def load_asap_answers(data: Path) -> dict[int, Task]:
         answers = table[table["essay_set"] == number]
         fold = {part: [row for row, own in enumerate(answers["part"]) if own == part] for part in _PARTS}
         texts, marks = list(answers["text"]), list(answers["score1"])
-        tasks[number] = Task(texts, marks, Scale(*limits), _rubric(folder, number), [fold], [])
+        tasks[number] = Task(texts, marks, Scale(*limits), *_instructions(folder, number), [fold], [])
     return tasks
 
 
@@ -87,6 +88,8 @@ def _essay_folds(folder: Path) -> list[Fold]:
     return [{part: list(map(int, file.read_text().split())) for part, file in fold.items()} for fold in files]
 
 
-def _rubric(folder: Path, number: int) -> str:
+def _instructions(folder: Path, number: int) -> tuple[str, str]:
+    """The prompt, without its source passage, and the rubric."""
     text = find_files(folder, f"set{number}.md", f"set{number}.txt")[0].read_text("utf-8")
-    return _RUBRIC.split(text, maxsplit=1)[-1]
+    parts = _RUBRIC.split(text, maxsplit=1)
+    return parts[0].rpartition("\nPrompt\n")[2].strip(), parts[-1]

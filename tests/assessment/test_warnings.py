@@ -40,3 +40,11 @@ def test_comparisons_with_the_prompt_and_the_class():
     assert warnings["bo"] == "The text is a near-duplicate of another: ana."
     assert "off topic" in warnings["cy"]
     assert "copy of the prompt" in warnings["di"]
+
+
+@pytest.mark.parametrize("prompt", ["Honesty", "Distance learning", "What is your favourite book?", PROMPT])
+def test_a_copy_of_a_prompt_of_any_length_is_noted_but_quoting_it_is_not(prompt):
+    texts = {"copy": f"{prompt} {prompt} {prompt} Yes.", "quote": f"{prompt} {MIDDLE}"}
+    copy, quote = (" ".join(r.warnings) for r in hubmodels.assess(texts, only="scores", prompt=prompt))
+    assert "copy of the prompt" in copy
+    assert "copy of the prompt" not in quote
