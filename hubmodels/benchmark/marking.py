@@ -30,7 +30,7 @@ from hubmodels.training.corpora import load_ellipse
 _ESSAY_WORDS = 400
 _SINGLE_ESSAYS = 5
 _PROMPT = "Should students have to learn at school, or is it better to learn from home?"
-_STAGES = {
+_STAGES: dict[str, list[tuple[object, str]]] = {
     "Correcting": [(assessor.Assessor, "_corrections")],
     "Encoding for level and scores": [(assessor, "encode_texts")],
     "Parsing and explaining": [(assessor, "parse"), (assessor, "explain_edits")],

@@ -23,6 +23,8 @@ _UNRELATED = 0.4
 class Proposal:
     edit: Edit
     evidence: dict[str, float]
+    # As written, if the edit is the word list's respelling of it.
+    misspelling: str = ""
 
 
 def propose(rewriter: Rewriter, texts: Sequence[str]) -> list[list[Proposal]]:
@@ -47,7 +49,11 @@ def _proposals(text: str, segment: Segment, rewrite: Rewrite) -> list[Proposal]:
         if meant:
             found.append(Proposal(Edit(token.start, token.end, meant), word_list_evidence(token.form, meant)))
     found = [
-        Proposal(p.edit, p.evidence | sentence_evidence(segment, [other.evidence for other in found if other is not p]))
+        Proposal(
+            p.edit,
+            p.evidence | sentence_evidence(segment, [other.evidence for other in found if other is not p]),
+            text[p.edit.start : p.edit.end] if p.evidence.keys() & {"word_list", "kind_respelling"} else "",
+        )
         for p in found
     ]
     return sorted(found, key=lambda proposal: (proposal.edit.start, proposal.edit.end))
@@ -64,5 +70,8 @@ def _is_wild_guess(old: list[str], new: list[str]) -> bool:
 
 
 def confident_edits(proposals: Sequence[Proposal], weights: Mapping[str, float] | None, least: float) -> list[Edit]:
-    rated = [(p.edit, confidence(p.evidence, weights)) for p in proposals]
-    return [replace(edit, confidence=value) for edit, value in rated if value >= least]
+    """Where the model copies a misspelling that it repairs elsewhere in the text, that repair vouches for this one."""
+    rated = [(p, confidence(p.evidence, weights)) for p in proposals]
+    repaired = {p.misspelling: value for p, value in sorted(rated, key=lambda pair: pair[1]) if p.misspelling}
+    rated = [(p, repaired[p.misspelling] if p.evidence.get("word_list") else value) for p, value in rated]
+    return [replace(p.edit, confidence=value) for p, value in rated if value >= least]
