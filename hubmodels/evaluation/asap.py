@@ -36,7 +36,8 @@ _RESAMPLES = 300
 class Prompt:
     def __init__(self, task: Task, options: Namespace) -> None:
         self.task, self.part, self.marks = task, options.part, np.array(task.marks, float)
-        self.essays = MarkedEssays(task.texts, torch.tensor(self.marks).float()[:, None], FeatureCache(options.cache))
+        cache = FeatureCache(options.cache, options.int8)
+        self.essays = MarkedEssays(task.texts, torch.tensor(self.marks).float()[:, None], cache)
         self.key_phrases = rubric_phrases(task.rubric)
 
     def outcomes(self, system: System, folds: int) -> list[Outcome]:

@@ -50,4 +50,5 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--write", type=Path, metavar="CARD", help="a Markdown file with this section's markers")
     parser.add_argument("--augmenter", default="openai-community/gpt2", help="for cefr-published")
     parser.add_argument("--part", choices=["test", "dev"], default="test", help="for the sections on ASAP and warnings")
+    parser.add_argument("--int8", action="store_true", help="for the sections on ASAP: encode faster, with some noise")
     run(parser, evaluate, arguments)

@@ -1,5 +1,6 @@
 """Encoder states and parses of training texts, computed once and kept on disk."""
 
+import copy
 import hashlib
 import json
 from collections.abc import Callable, Sequence
@@ -12,6 +13,7 @@ from safetensors.torch import load, save
 from tqdm.auto import tqdm
 
 from hubmodels.models.cefr.processing_cefr import parse_measures
+from hubmodels.models.corrector.int8 import Int8Linear, Int8Matrix, has_fast_int8
 from hubmodels.models.encoder.modeling_encoder import EncoderHeadModel
 from hubmodels.models.encoder.processing_encoder import EncoderHeadProcessor, encode_texts
 from hubmodels.models.scorer.content import Content, read_content
@@ -21,11 +23,16 @@ from hubmodels.text.parsing import parse
 
 @dataclass(frozen=True)
 class FeatureCache:
+    """`in_int8` gives quicker, noisier encoder states. They suit only heads that are also trained on them."""
+
     folder: Path
+    in_int8: bool = False
 
     def encoder_states(self, model: EncoderHeadModel, texts: Sequence[str]) -> torch.Tensor:
         processor = EncoderHeadProcessor(model.config)
         kind = "states-" + _digest(model.config.encoder_identity)[:12]
+        if self.in_int8 and has_fast_int8(model.device):
+            model, kind = _with_int8_encoder(model), f"{kind}-int8"
         as_read = list(map(in_american_spelling, texts))
         return self._tensors(kind, as_read, lambda text: encode_texts(model, processor, [text])[0])
 
@@ -53,6 +60,16 @@ class FeatureCache:
                 partial.replace(paths[text])
         processes.wait_for_everyone()
         return [paths[text] for text in texts]
+
+
+def _with_int8_encoder(model: EncoderHeadModel) -> EncoderHeadModel:
+    """A copy, since other heads share the encoder."""
+    quick = copy.deepcopy(model)
+    quick.longformer = encoder = copy.deepcopy(model.essay_encoder())
+    for name, layer in list(encoder.named_modules()):
+        if isinstance(layer, torch.nn.Linear) and "global" not in name:
+            encoder.set_submodule(name, Int8Linear(layer, Int8Matrix))
+    return quick
 
 
 def _digest(text: str) -> str:

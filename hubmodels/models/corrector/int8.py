@@ -65,9 +65,9 @@ class MixedMatrix(Int8Matrix):
 class Int8Linear(torch.nn.Module):
     """Stands in for a linear layer at inference."""
 
-    def __init__(self, layer: torch.nn.Linear | Conv1D) -> None:
+    def __init__(self, layer: torch.nn.Linear | Conv1D, matrix_class: type[Int8Matrix] = MixedMatrix) -> None:
         super().__init__()
-        self.matrix = MixedMatrix(layer.weight.T if isinstance(layer, Conv1D) else layer.weight)
+        self.matrix = matrix_class(layer.weight.T if isinstance(layer, Conv1D) else layer.weight)
         self.bias = layer.bias
 
     def forward(self, rows: torch.Tensor) -> torch.Tensor:
