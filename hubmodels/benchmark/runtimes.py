@@ -1,5 +1,6 @@
 """Time the same corrector weights under three runtimes."""
 
+import copy
 import tempfile
 import time
 from argparse import Namespace
@@ -39,6 +40,8 @@ def plain_generate(model: CorrectorModel, processor: CorrectorProcessor) -> Rewr
 
 def _ctranslate2(model: CorrectorModel, processor: CorrectorProcessor) -> Rewrite:
     import ctranslate2
+
+    model = copy.deepcopy(model)  # The converter rescales the weights in place.
 
     class Converter(ctranslate2.converters.TransformersConverter):
         def load_model(self, *args: Any, **kwargs: Any) -> CorrectorModel:
