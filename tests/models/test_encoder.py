@@ -6,6 +6,7 @@ from hubmodels.errors import InputError
 from hubmodels.models import ScorerConfig, ScorerModel, ScorerProcessor
 from hubmodels.models.encoder.conversion import build_longformer, longformer_config
 from hubmodels.models.encoder.modeling_encoder import layer_states
+from hubmodels.training.cache import FeatureCache
 
 
 def ids(length):
@@ -48,3 +49,12 @@ def test_a_longformer_checkpoint_serves_as_a_base(tiny_roberta, tmp_path):
 def test_another_kind_of_base_is_refused(tiny_gpt2):
     with pytest.raises(InputError, match="RoBERTa or Longformer"):
         longformer_config(tiny_gpt2, 2)
+
+
+def test_int8_states_are_near_the_exact_ones_and_leave_the_shared_encoder_alone(tiny_roberta, tmp_path):
+    model = ScorerModel(ScorerConfig(encoder=longformer_config(tiny_roberta, 2), base_model=tiny_roberta))
+    texts = ["We walked home in the rain.", "Nobody had brought an umbrella."]
+    before = FeatureCache(tmp_path / "first").encoder_states(model, texts)
+    quick = FeatureCache(tmp_path / "second", in_int8=True).encoder_states(model, texts)
+    assert (quick - before).norm() < 0.2 * before.norm()
+    assert torch.equal(FeatureCache(tmp_path / "second").encoder_states(model, texts), before)
