@@ -26,18 +26,21 @@ def with_comparisons(
     """The documents, with any such warnings added to their notes."""
     if prompt is not None and (reason := size_refusal(prompt) or (not words_of(prompt) and "It has no words.")):
         raise InputError(f"The prompt cannot be used. {reason}")
-    given = set(_fingerprints(prompt or ""))
+    asked = words_of(prompt or "")
+    run_words = min(_SHINGLE_WORDS, len(asked))  # A short prompt counts only whole.
+    given = set(_fingerprints(asked, run_words))
     topic = topic_model().embed(prompt) if prompt else None
     notes: list[list[str]] = [[] for _ in documents]
     first_users: dict[int, int] = {}
     for index, document in enumerate(documents):
         if document.problem or refusal(document.text):
             continue
-        if prompt and (copied := _copied_share(document.text, prompt)) > _MAX_PROMPT_SHARE:
+        words = words_of(document.text)
+        if given and (copied := _copied_share(words, given, run_words)) > _MAX_PROMPT_SHARE:
             notes[index].append(f"{copied:.0%} of the text is a copy of the prompt.")
         elif topic is not None and topic_model().embed(document.text) @ topic < _MIN_TOPIC_SIMILARITY:
             notes[index].append(_OFF_TOPIC)
-        own = [mark for mark in dict.fromkeys(_fingerprints(document.text)) if mark not in given]
+        own = [mark for mark in dict.fromkeys(_fingerprints(words, _SHINGLE_WORDS)) if mark not in given]
         earlier = Counter(first_users[mark] for mark in own if first_users.setdefault(mark, index) != index)
         for other, shared in earlier.most_common(1):
             if shared >= max(_MIN_SHARED_SHINGLES, _MAX_SHARED * len(own)):
@@ -47,12 +50,9 @@ def with_comparisons(
     return [replace(document, notes=(*document.notes, *own)) for document, own in zip(documents, notes, strict=True)]
 
 
-def _copied_share(text: str, prompt: str) -> float:
-    """The share of the text's words that lie in a run from the prompt. A short prompt counts only whole."""
-    words, asked = words_of(text), words_of(prompt)
-    size = min(_SHINGLE_WORDS, len(asked))
-    given = set(shingles(asked, size))
-    starts = (start for start, shingle in enumerate(shingles(words, size)) if shingle in given)
+def _copied_share(words: list[str], given: set[int], size: int) -> float:
+    """The share of `words` that lie in a run of `size` whose fingerprint is `given`."""
+    starts = (start for start, mark in enumerate(_fingerprints(words, size)) if mark in given)
     return len({start + offset for start in starts for offset in range(size)}) / max(1, len(words))
 
 
@@ -60,5 +60,5 @@ def _duplicate(other: Document) -> str:
     return f"{_DUPLICATE}: {other.id}."
 
 
-def _fingerprints(text: str) -> list[int]:
-    return list(map(hash, shingles(words_of(text), _SHINGLE_WORDS)))
+def _fingerprints(words: list[str], size: int) -> list[int]:
+    return list(map(hash, shingles(words, size)))
