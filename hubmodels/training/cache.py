@@ -13,7 +13,7 @@ from safetensors.torch import load, save
 from tqdm.auto import tqdm
 
 from hubmodels.models.cefr.processing_cefr import parse_measures
-from hubmodels.models.corrector.int8 import Int8Linear, Int8Matrix, has_fast_int8
+from hubmodels.models.corrector.int8 import Int8Matrix, has_fast_int8, run_in_int8
 from hubmodels.models.encoder.modeling_encoder import EncoderHeadModel
 from hubmodels.models.encoder.processing_encoder import EncoderHeadProcessor, encode_texts
 from hubmodels.models.scorer.content import Content, read_content
@@ -65,10 +65,8 @@ class FeatureCache:
 def _with_int8_encoder(model: EncoderHeadModel) -> EncoderHeadModel:
     """A copy, since other heads share the encoder."""
     quick = copy.deepcopy(model)
-    quick.longformer = encoder = copy.deepcopy(model.essay_encoder())
-    for name, layer in list(encoder.named_modules()):
-        if isinstance(layer, torch.nn.Linear) and "global" not in name:
-            encoder.set_submodule(name, Int8Linear(layer, Int8Matrix))
+    quick.longformer = copy.deepcopy(model.essay_encoder())
+    run_in_int8(quick.longformer, Int8Matrix, skipped=("_global",))  # Global attention reads its weights directly.
     return quick
 
 

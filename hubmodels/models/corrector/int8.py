@@ -65,7 +65,7 @@ class MixedMatrix(Int8Matrix):
 class Int8Linear(torch.nn.Module):
     """Stands in for a linear layer at inference."""
 
-    def __init__(self, layer: torch.nn.Linear | Conv1D, matrix_class: type[Int8Matrix] = MixedMatrix) -> None:
+    def __init__(self, layer: torch.nn.Linear | Conv1D, matrix_class: type[Int8Matrix]) -> None:
         super().__init__()
         self.matrix = matrix_class(layer.weight.T if isinstance(layer, Conv1D) else layer.weight)
         self.bias = layer.bias
@@ -75,6 +75,10 @@ class Int8Linear(torch.nn.Module):
         return product if self.bias is None else product.add_(self.bias)
 
 
-def run_in_int8(model: torch.nn.Module) -> None:
+def run_in_int8(
+    model: torch.nn.Module, matrix_class: type[Int8Matrix] = MixedMatrix, skipped: tuple[str, ...] = ()
+) -> None:
+    """Layers whose names end in one of `skipped` stay as they are."""
     for name in [name for name, layer in model.named_modules() if isinstance(layer, torch.nn.Linear | Conv1D)]:
-        model.set_submodule(name, Int8Linear(model.get_submodule(name)))  # type: ignore[arg-type]
+        if not name.endswith(skipped):
+            model.set_submodule(name, Int8Linear(model.get_submodule(name), matrix_class))  # type: ignore[arg-type]
