@@ -24,7 +24,7 @@ from hubmodels.text.parsing import ParsedText, parse
 from hubmodels.text.spelling import spelling_flags
 
 # Enough sentences to fill the corrector's batches, and few enough to show progress.
-_BATCH_CHARACTERS = 12_000
+_BATCH_CHARACTERS = 30_000
 States = dict[str, torch.Tensor]
 
 
@@ -51,7 +51,7 @@ class Assessor:
     ) -> Iterator[Assessment]:
         """One record per document, in order, as they are finished."""
         check_options(only, mode)
-        for batch in _batches(documents):
+        for batch in batches(documents):
             refusals = [document.problem or screening.refusal(document.text) for document in batch]
             texts = [document.text for document, refusal in zip(batch, refusals, strict=True) if not refusal]
             corrections = iter(self._corrections(texts, mode) if "edits" in only else [])
@@ -67,7 +67,7 @@ class Assessor:
     def correct(self, texts: Iterable[str], mode: str = "minimal") -> Iterator[str]:
         """Only the corrected texts, which takes no parse. One that cannot be assessed comes back as it is."""
         check_options(["edits"], mode)
-        for batch in _batches(Document("", text) for text in texts):
+        for batch in batches(Document("", text) for text in texts):
             usable = [document.text for document in batch if not screening.refusal(document.text)]
             edits = {text: c.edits for text, c in zip(usable, self._corrections(usable, mode), strict=True)}
             yield from (apply_edits(document.text, edits.get(document.text, [])) for document in batch)
@@ -142,7 +142,7 @@ def check_options(only: Collection[str], mode: str) -> None:
         raise InputError(f"The mode is {' or '.join(MODES)}, not {mode!r}.")
 
 
-def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
     batch, characters = [], 0
     for document in documents:
         batch.append(document)

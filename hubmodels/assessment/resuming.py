@@ -2,39 +2,65 @@
 
 import hashlib
 import json
-from collections.abc import Collection, Iterator, Sequence
+import shutil
+import uuid
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from hubmodels import __version__
-from hubmodels.assessment.assessor import Assessor
+from hubmodels.assessment.assessor import Assessor, batches
 from hubmodels.assessment.records import Assessment
 from hubmodels.documents import Document
+
+_UNFINISHED = "unfinished"
 
 
 def assess_resumably(
     assessor: Assessor, documents: Sequence[Document], only: Collection[str], mode: str, store: Path
 ) -> Iterator[Assessment]:
-    """As `Assessor.assess`. A result is reused only for the same text, options, models and version."""
+    """As `Assessor.assess`. A result is reused only for the same text, options, models and version.
+
+    Rounding can depend on an essay's batch. A batch is kept whole or not at all, so a resumed run forms the same ones.
+    """
     setting = [__version__, assessor.models.checkpoints.fingerprint(only), sorted(set(only)), mode]
-    store.mkdir(parents=True, exist_ok=True)
-    paths = [store / hashlib.sha256(json.dumps([*setting, d.text, d.problem]).encode()).hexdigest() for d in documents]
-    missing = {path: d for path, d in zip(paths, documents, strict=True) if _stored(path) is None}
-    fresh = assessor.assess((replace(document, notes=()) for document in missing.values()), only, mode)
-    unread = set(missing)
-    for path, document in zip(paths, documents, strict=True):
-        record = None if path in unread else _stored(path)
-        if record is None:
-            record = next(fresh)
-            path.write_text(json.dumps(record.to_dict()), "utf-8")
-            unread.discard(path)
+    keys = [hashlib.sha256(json.dumps([*setting, d.text, d.problem]).encode()).hexdigest() for d in documents]
+    paths = _kept(store, set(keys))
+    missing = {
+        key: Document(key, d.text, d.problem) for key, d in zip(keys, documents, strict=True) if key not in paths
+    }
+    unassessed = batches(missing.values())
+    for key, document in zip(keys, documents, strict=True):
+        if key not in paths:
+            paths |= _keep(store, assessor.assess(next(unassessed), only, mode))
+        record = _read(paths[key])
         yield replace(record, id=document.id, name=document.name, warnings=[*record.warnings, *document.notes])
-    for stale in set(store.iterdir()) - set(paths):
+    for stale in (path for path in list(store.glob("*/*")) if paths.get(path.name) != path):
         stale.unlink()
+    for folder in list(store.glob("*")):
+        if not any(folder.iterdir()):
+            folder.rmdir()
 
 
-def _stored(path: Path) -> Assessment | None:
-    try:
-        return Assessment.from_dict(json.loads(path.read_bytes()))
-    except (FileNotFoundError, ValueError):  # A kill can leave half a file.
-        return None
+def _kept(store: Path, keys: Collection[str]) -> dict[str, Path]:
+    shutil.rmtree(store / _UNFINISHED, ignore_errors=True)
+    paths = {}
+    for path in (path for path in store.glob("*/*") if path.name in keys):
+        with suppress(ValueError):  # A power cut can leave half a file.
+            paths[_read(path).id] = path
+    return paths
+
+
+def _keep(store: Path, records: Iterable[Assessment]) -> dict[str, Path]:
+    draft, folder, keys = store / _UNFINISHED, store / uuid.uuid4().hex, []
+    draft.mkdir(parents=True)
+    for record in records:
+        (draft / record.id).write_text(json.dumps(record.to_dict()), "utf-8")
+        keys.append(record.id)
+    draft.rename(folder)
+    return {key: folder / key for key in keys}
+
+
+def _read(path: Path) -> Assessment:
+    return Assessment.from_dict(json.loads(path.read_bytes()))

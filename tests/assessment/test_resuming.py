@@ -2,12 +2,16 @@ import os
 import shutil
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 from hubmodels.assessment.assessor import Assessor
-from hubmodels.assessment.checkpoints import BUNDLED
+from hubmodels.assessment.checkpoints import BUNDLED, Checkpoints
+from hubmodels.assessment.records import Assessment
+from hubmodels.assessment.resuming import assess_resumably
 from hubmodels.cli import main
+from hubmodels.documents import Document
 
 ESSAYS = {"ana": "My aunt has three rabbit.", "bo": "He like tennis.", "cy": "My aunt has three rabbit."}
 
@@ -41,9 +45,29 @@ def test_after_a_kill_the_same_command_gives_the_same_files(tmp_path, command, a
     killed = subprocess.run([sys.executable, "-c", dies, *command, tmp_path / "out"], env=os.environ)
     assert killed.returncode == 9
     assert main([*command, str(tmp_path / "out")]) == 0
-    assert assessed == [ESSAYS["bo"]]
+    assert assessed == []
     assert main([*command, str(tmp_path / "whole")]) == 0
     assert visible(tmp_path / "out") == visible(tmp_path / "whole")
+
+
+def test_a_resumed_run_forms_the_same_batches(tmp_path, monkeypatch):
+    documents, seen = [Document(str(n), f"Essay number {n}.") for n in range(7)], []
+
+    def assess(batch, only, mode):
+        seen.append([document.text for document in batch])
+        for document in batch:
+            if document.text == documents[4].text and len(seen) == 2:
+                raise KeyboardInterrupt
+            yield Assessment(document.id, document.text)
+
+    monkeypatch.setattr("hubmodels.assessment.assessor._BATCH_CHARACTERS", 40)
+    assessor = SimpleNamespace(assess=assess, models=SimpleNamespace(checkpoints=Checkpoints()))
+    with pytest.raises(KeyboardInterrupt):
+        list(assess_resumably(assessor, documents, ["cefr"], "minimal", tmp_path))
+    records = list(assess_resumably(assessor, documents, ["cefr"], "minimal", tmp_path))
+    assert [(record.id, record.text) for record in records] == [(d.id, d.text) for d in documents]
+    assert [len(batch) for batch in seen] == [3, 3, 3, 1]
+    assert seen[1] == seen[2]
 
 
 def test_a_changed_essay_or_model_is_assessed_again(tmp_path, command, assessed):

@@ -7,9 +7,11 @@ from transformers import GPT2LMHeadModel, T5ForConditionalGeneration
 
 from hubmodels.assessment.checkpoints import BUNDLED
 from hubmodels.models import CorrectorConfig, CorrectorModel, CorrectorProcessor
+from hubmodels.models.corrector import drafting
 from hubmodels.models.corrector.drafting import Hypothesis, decode
 from hubmodels.models.corrector.fluency import FluencyScorer
 from hubmodels.models.corrector.fluent import boost
+from hubmodels.models.corrector.int8 import MixedMatrix
 from hubmodels.models.corrector.processing_corrector import Rewrite
 from hubmodels.models.corrector.runtime import Runtime
 
@@ -35,9 +37,21 @@ def test_drafting_equals_greedy_generate_whatever_the_draft(model):
     assert [hypothesis.tokens for hypothesis in decoded([runtime], SOURCES, drafts=found)] == found
 
 
-def test_int8_results_do_not_depend_on_the_batch(model):
-    runtime = Runtime(model, int8=True)
-    assert decoded([runtime], SOURCES) == [decoded([runtime], [source])[0] for source in SOURCES]
+@pytest.mark.parametrize("room", [8, 60, 2048])
+def test_a_sentence_is_decoded_as_it_is_alone_whenever_it_joins_the_batch(model, monkeypatch, room):
+    runtime = Runtime(model, int8=False)
+    alone = [decoded([runtime], [source])[0] for source in SOURCES]
+    monkeypatch.setattr(drafting, "_BATCH_TOKENS", room)
+    monkeypatch.setattr(drafting, "_REFILL_SHARE", 0.9)
+    for first, second in zip(alone, decoded([runtime], SOURCES), strict=True):
+        assert first.tokens == second.tokens
+        assert first.log_probabilities == pytest.approx(second.log_probabilities, abs=1e-3)
+
+
+def test_int8_rows_are_scaled_without_regard_to_their_neighbours():
+    torch.manual_seed(0)
+    matrix, rows = MixedMatrix(torch.randn(48, 64)), torch.randn(3, 64) * torch.tensor([[0.01], [1.0], [100.0]])
+    torch.testing.assert_close(matrix(rows)[:1], matrix(rows[:1]), atol=1e-6, rtol=1e-5)
 
 
 def test_branches_leave_the_greedy_path_at_its_closest_choices(model):

@@ -14,6 +14,7 @@ from hubmodels.models.corrector.runtime import MAX_DRAFT, Feed, Group, Runtime, 
 
 # Bounds the attention caches to about 400 MB for a base-sized model.
 _BATCH_TOKENS = 2048
+_REFILL_SHARE = 0.3
 _SEARCH_ORDER = (0, 1, 2, 3, -1, 4, -2, 5, -3, 6)
 _CHOICES = 3
 
@@ -95,46 +96,66 @@ class Hypothesis:
         self._copied_in_a_row = 0
 
 
-def decode(runtimes: Sequence[Runtime], hypotheses: Sequence[Hypothesis]) -> None:
-    """Complete each hypothesis. Several runtimes ensemble."""
-    batch: list[Hypothesis] = []
-    tokens = 0
-    for hypothesis in sorted(hypotheses, key=lambda h: len(h.source)):
-        batch.append(hypothesis)
-        tokens += padded_size(len(hypothesis.source))
-        if tokens >= _BATCH_TOKENS:
-            _decode_batch(runtimes, batch)
-            batch, tokens = [], 0
-    if batch:
-        _decode_batch(runtimes, batch)
+@dataclass
+class _Cohort:
+    """Unfinished hypotheses of one size, with each runtime's caches for them."""
+
+    members: list[Hypothesis]
+    caches: list[Group]
+
+    def retire(self) -> None:
+        """Fill each finished sentence's slot from the end, so that the live ones stay a prefix."""
+        for slot in reversed(range(len(self.members))):
+            if self.members[slot].is_done:
+                last = self.members.pop()
+                if slot < len(self.members):
+                    self.members[slot] = last
+                    for cache in self.caches:
+                        cache.move(len(self.members), slot)
 
 
 @torch.inference_mode()
-def _decode_batch(runtimes: Sequence[Runtime], batch: list[Hypothesis]) -> None:
-    config = runtimes[0].config
-    members = [list(same) for _, same in groupby(batch, lambda h: padded_size(len(h.source)))]
+def decode(runtimes: Sequence[Runtime], hypotheses: Sequence[Hypothesis]) -> None:
+    """Complete each hypothesis. Several runtimes ensemble.
+
+    A step costs much the same for few sentences as for many, so new ones join before the slowest finish.
+    """
+    waiting, cohorts = sorted(hypotheses, key=_size), list[_Cohort]()
+    while waiting or cohorts:
+        tokens = sum(_size(hypothesis) for cohort in cohorts for hypothesis in cohort.members)
+        if waiting and tokens <= _BATCH_TOKENS * _REFILL_SHARE:
+            cohorts = [_Cohort(c.members, [cache.first(len(c.members)) for cache in c.caches]) for c in cohorts]
+            cohorts += _admit(runtimes, waiting, _BATCH_TOKENS - tokens)
+        _step(runtimes, cohorts)
+        cohorts = [cohort for cohort in cohorts if cohort.members]
+
+
+def _size(hypothesis: Hypothesis) -> int:
+    return padded_size(len(hypothesis.source))
+
+
+def _admit(runtimes: Sequence[Runtime], waiting: list[Hypothesis], room: int) -> list[_Cohort]:
+    """The longest go first, as they take the most steps."""
+    admitted = []
+    while waiting and room > 0:
+        admitted.append(waiting.pop())
+        room -= _size(admitted[-1])
+    members = [list(same) for _, same in groupby(admitted, _size)]
     caches = [runtime.encode([[h.source for h in group] for group in members]) for runtime in runtimes]
-    while live := [index for index, group in enumerate(members) if group]:
-        fed = [[h.feed(config.pad_token_id) for h in members[index]] for index in live]
-        feeds = [Feed(tokens, [len(h.tokens) for h in members[i]]) for i, tokens in zip(live, fed, strict=True)]
-        steps = [runtime.step([cache[i] for i in live], feeds) for runtime, cache in zip(runtimes, caches, strict=True)]
-        mean = steps[0] if len(steps) == 1 else torch.stack(steps).mean(0).log_softmax(-1)
-        scores, best = (column.tolist() for column in mean.topk(_CHOICES))
-        row = 0
-        for index, group_fed in zip(live, fed, strict=True):
-            for hypothesis, tokens in zip(members[index], group_fed, strict=True):
-                rows = slice(row, row + len(tokens))
-                hypothesis.accept(tokens, best[rows], scores[rows], config.eos_token_id)
-                row = rows.stop
-            _retire(members[index], [cache[index] for cache in caches])
+    return [_Cohort(group, own) for group, *own in zip(members, *caches, strict=True)]
 
 
-def _retire(members: list[Hypothesis], caches: list[Group]) -> None:
-    """Fill each finished sentence's slot from the end, so that the live ones stay a prefix."""
-    for slot in reversed(range(len(members))):
-        if members[slot].is_done:
-            last = members.pop()
-            if slot < len(members):
-                members[slot] = last
-                for cache in caches:
-                    cache.move(len(members), slot)
+def _step(runtimes: Sequence[Runtime], cohorts: Sequence[_Cohort]) -> None:
+    config = runtimes[0].config
+    fed = [[h.feed(config.pad_token_id) for h in cohort.members] for cohort in cohorts]
+    feeds = [Feed(tokens, [len(h.tokens) for h in c.members]) for c, tokens in zip(cohorts, fed, strict=True)]
+    steps = [runtime.step([c.caches[index] for c in cohorts], feeds) for index, runtime in enumerate(runtimes)]
+    mean = steps[0] if len(steps) == 1 else torch.stack(steps).mean(0).log_softmax(-1)
+    scores, best = (column.tolist() for column in mean.topk(_CHOICES))
+    row = 0
+    for cohort, cohort_fed in zip(cohorts, fed, strict=True):
+        for hypothesis, tokens in zip(cohort.members, cohort_fed, strict=True):
+            rows = slice(row, row + len(tokens))
+            hypothesis.accept(tokens, best[rows], scores[rows], config.eos_token_id)
+            row = rows.stop
+        cohort.retire()

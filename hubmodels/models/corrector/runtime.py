@@ -1,11 +1,11 @@
 """T5's forward pass, rearranged to check several drafted tokens of many sentences at once.
 
 Linear layers see only real tokens, packed into rows. Attention sees each sentence padded to a size
-that depends on that sentence alone. With int8 products, which are exact, a sentence's result
-therefore cannot depend on the others in its batch.
+that depends on that sentence alone, so the others in its batch can change nothing but rounding.
 """
 
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -42,6 +42,13 @@ class Group:
         self.cross[:, :, destination] = self.cross[:, :, source]
         self.past[:, :, destination] = self.past[:, :, source]
 
+    def first(self, sentences: int) -> "Group":
+        """A copy, so that the room of the other sentences is freed."""
+        if sentences == len(self.source_bias):
+            return self
+        cross, past = (cache[:, :, :sentences].clone() for cache in (self.cross, self.past))
+        return Group(self.source_bias[:sentences], cross, past)
+
 
 @dataclass(frozen=True)
 class Feed:
@@ -51,10 +58,15 @@ class Feed:
     offsets: Sequence[int]
 
 
+def _own(weight: torch.Tensor) -> torch.Tensor:
+    """Loaded weights are views of one mapped file, all of which any view would keep in memory."""
+    return weight.detach().to(torch.float32, copy=True)
+
+
 class _Layer:
     def __init__(self, block: Any, matrix: Callable[..., Matrix]) -> None:
         attention, dense = block.layer[0].SelfAttention, block.layer[-1].DenseReluDense
-        self.norms = [part.layer_norm.weight for part in block.layer]
+        self.norms = [_own(part.layer_norm.weight) for part in block.layer]
         self.qkv, self.out = matrix(attention.q, attention.k, attention.v), matrix(attention.o)
         self.is_gated = hasattr(dense, "wi_0")
         self.expand = [matrix(dense.wi_0), matrix(dense.wi_1)] if self.is_gated else [matrix(dense.wi)]
@@ -74,13 +86,15 @@ class Runtime:
         """`int8` defaults to whether this processor is fast at it."""
         self.config, self.device = model.config, model.device
         self.is_int8 = has_fast_int8(self.device) if int8 is None else int8
-        self.embeddings = model.shared.weight
+        self.embeddings = _own(model.shared.weight)
         self.encoder = [_Layer(block, self._matrix) for block in model.encoder.block]
         self.decoder = [_Layer(block, self._matrix) for block in model.decoder.block]
-        self.final_norms = model.encoder.final_layer_norm.weight, model.decoder.final_layer_norm.weight
+        self.final_norms = [_own(stack.final_layer_norm.weight) for stack in (model.encoder, model.decoder)]
         self.output = self._matrix(model.lm_head, has_outliers=True)
         self.output_scale = self.config.d_model**-0.5 if self.config.scale_decoder_outputs else 1.0
-        self._bias_makers = [stack.block[0].layer[0].SelfAttention for stack in (model.encoder, model.decoder)]
+        self._bias_makers = [
+            deepcopy(stack.block[0].layer[0].SelfAttention) for stack in (model.encoder, model.decoder)
+        ]
         self._biases: dict[tuple[bool, int], torch.Tensor] = {}
 
     def encode(self, sources: Sequence[Sequence[Sequence[int]]]) -> list[Group]:
@@ -144,10 +158,10 @@ class Runtime:
         return lambda rows: torch.cat([rows @ weight.T for weight in weights], -1)
 
     def _embed(self, groups: Sequence[Sequence[Sequence[int]]]) -> torch.Tensor:
-        return self.embeddings[[token for group in groups for sentence in group for token in sentence]].float()
+        return self.embeddings[[token for group in groups for sentence in group for token in sentence]]
 
     def _norm(self, rows: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:
-        return functional.rms_norm(rows, weight.shape, weight.float(), self.config.layer_norm_epsilon)
+        return functional.rms_norm(rows, weight.shape, weight, self.config.layer_norm_epsilon)
 
     def _mask(self, sentences: Sequence[Sequence[int]], size: int) -> torch.Tensor:
         return (torch.arange(size) < torch.tensor(list(map(len, sentences)))[:, None]).to(self.device)
