@@ -48,15 +48,32 @@ def _audit_arguments(audit: ArgumentParser) -> None:
     audit.add_argument("--out", type=Path, default=Path("audit.html"), metavar="FILE", help="default: audit.html")
 
 
+def _similarity_arguments(similarity: ArgumentParser) -> None:
+    meaning = "a dictionary's file or checkpoint, wordnet (English), or quechua (the default)"
+    similarity.add_argument(
+        "pairs", nargs="?", type=Path, help="two words and a tab on each line; default: standard input"
+    )
+    similarity.add_argument("--dictionary", default="quechua", metavar="FILE", help=meaning)
+    similarity.add_argument("--reverse", action="store_true", help="the words are in the language of its translations")
+    similarity.add_argument(
+        "--measure", choices=["weighted", "published"], help="0 to 1 (the default), or the paper's 0 to 2.25"
+    )
+    similarity.add_argument(
+        "--neighbours", type=int, metavar="N", help="read single words, and list the N nearest to each"
+    )
+
+
 def _parser() -> ArgumentParser:
     parser = ArgumentParser("hubmodels", description="Assess English learners' essays on your own computer.")
     parser.add_argument("--version", action="version", version=f"hubmodels {__version__}")
     subparsers, found = parser.add_subparsers(required=True, metavar="COMMAND"), {}
     for job, models, meaning in (
-        (commands.assess, ("cefr", "scorer", "corrector"), "give essays a level, scores and corrections"),
+        (commands.assess, ("cefr", "scorer", "vocabulary", "corrector"), "give essays a level, scores and corrections"),
         (commands.correct, ("corrector",), "correct standard input, one line out for each line in"),
         (commands.fit, (), "teach a scorer your own rubric, from essays that you have marked"),
         (commands.audit, ("scorer",), "compare a scorer with a human marker, overall and by group"),
+        (commands.similarity, (), "add a score from a dictionary to each pair of words"),
+        (commands.export, commands.MODELS, "write each model as a folder that transformers loads without hubmodels"),
         (commands.app, commands.MODELS, "open the web app"),
         (commands.download, commands.MODELS, "fetch the base models now, to work offline later"),
     ):
@@ -65,7 +82,7 @@ def _parser() -> ArgumentParser:
         for name in models:
             repeats = name == "corrector"
             command.add_argument(
-                f"--{name}-model",
+                f"--{name.replace('_', '-')}-model",
                 *["--scorer"] * (name == "scorer"),
                 action="append" if repeats else "store",
                 metavar="NAME",
@@ -76,6 +93,9 @@ def _parser() -> ArgumentParser:
     _assess_arguments(found["assess"])
     _fit_arguments(found["fit"])
     _audit_arguments(found["audit"])
+    _similarity_arguments(found["similarity"])
+    found["export"].add_argument("--out", type=Path, required=True, metavar="DIR", help="gets a folder for each model")
+    found["export"].add_argument("--dictionary", metavar="FILE", help="in place of the bundled one")
     for name in ("assess", "fit", "audit"):
         found[name].add_argument("--text-column", metavar="NAME", help="the column of a table that holds the essays")
     for name in ("assess", "correct"):

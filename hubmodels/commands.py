@@ -5,8 +5,9 @@ import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from hubmodels.errors import InputError
 
@@ -14,16 +15,19 @@ if TYPE_CHECKING:
     from hubmodels.assessment.assessor import Assessor
     from hubmodels.assessment.records import Assessment
 
-MODELS = ("cefr", "scorer", "vocabulary", "corrector")
+MODELS = ("cefr", "scorer", "vocabulary", "corrector", "word_repair")
 _FILE_NAME = re.compile(r"\S+\.(txt|md|docx|odt|pdf|html?)", re.IGNORECASE)
+
+
+def _chosen_models(options: Namespace) -> dict[str, Any]:
+    return {name: value for name in MODELS if (value := getattr(options, f"{name}_model", None))}
 
 
 def _assessor(options: Namespace) -> "Assessor":
     from hubmodels.assessment.api import shared_assessor
     from hubmodels.assessment.checkpoints import Checkpoints
 
-    chosen = {name: value for name in MODELS if (value := getattr(options, f"{name}_model", None))}
-    return shared_assessor(Checkpoints(**chosen))
+    return shared_assessor(Checkpoints(**_chosen_models(options)))
 
 
 def _say(*lines: str) -> None:
@@ -47,9 +51,11 @@ def assess(options: Namespace) -> None:
     found = read_submissions(paths, columns, skip, assignment=options.assignment, grade_column=options.grade_column)
     _say(*found.choices)
 
-    from hubmodels.assessment.resuming import assess_resumably
+    from hubmodels.assessment.resuming import assess_own_share, assess_resumably
     from hubmodels.reports.files import CLASS_REPORT, GRADEBOOK, Marking, write_reports
+    from hubmodels.sharding import join_processes
 
+    is_main_process = join_processes()
     assessor, warnings = _assessor(options), list[str]()
     marking = Marking.by(assessor, found, options.only)
 
@@ -58,9 +64,15 @@ def assess(options: Namespace) -> None:
             warnings.extend(f"{record.id}: {warning}" for warning in record.warnings)
             yield record
 
-    with folder.claimed(marking.files):
+    job = options.only, options.mode, folder.workings / "essays"
+    with ExitStack() as claim:
+        if is_main_process:
+            claim.enter_context(folder.claimed(marking.files))
+        assess_own_share(assessor, found.documents, *job)
+        if not is_main_process:
+            return
         documents = assessor.compared(found.documents, prompt)
-        records = assess_resumably(assessor, documents, options.only, options.mode, folder.workings / "essays")
+        records = assess_resumably(assessor, documents, *job)
         with tqdm(noted(records), total=len(documents), desc="Assessing", unit="essay") as progress:
             notes = write_reports(marking, progress, folder)
     _say(*warnings, *notes, f"Done. Start with {out / CLASS_REPORT} and {out / GRADEBOOK}")
@@ -69,8 +81,8 @@ def assess(options: Namespace) -> None:
 def correct(options: Namespace) -> None:
     from tqdm import tqdm
 
-    from hubmodels.assessment.screening import size_refusal
     from hubmodels.documents import decode
+    from hubmodels.text.screening import size_refusal
 
     lines = re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", decode(sys.stdin.buffer.read()))
     for number, line in enumerate(lines, 1):
@@ -114,6 +126,42 @@ def audit(options: Namespace) -> None:
     out.write_bytes(audit_page(audits, notes))
     print("\n".join(f"{found.trait}: {verdict(found)}" for found in audits))
     _say(*notes, f"Wrote {out}")
+
+
+def similarity(options: Namespace) -> None:
+    from hubmodels.documents import decode
+    from hubmodels.documents.dictionaries.pairs import word_rows
+
+    if options.neighbours is not None and options.neighbours < 1:
+        raise InputError("--neighbours must be 1 or more.")
+    text = decode(options.pairs.read_bytes() if options.pairs else sys.stdin.buffer.read())
+    rows = word_rows(text, 1 if options.neighbours else 2)
+
+    from hubmodels.models.dictionary.lookup import Dictionary
+
+    dictionary = Dictionary.open(options.dictionary, reverse=options.reverse)
+    for cells in rows:
+        found = [cells]
+        if options.neighbours and cells:
+            own = dictionary.similarity(cells[0], cells[0], options.measure)
+            near = dictionary.neighbours(cells[0], options.neighbours, options.measure) if own.score else []
+            found = [[cells[0], word, f"{score:.4f}"] for word, score in near]
+            found = found or [[cells[0], "", "none" if own.score else str(own)]]
+        elif len(cells) > 1:
+            found = [[*cells[:2], str(dictionary.similarity(cells[0], cells[1], options.measure)), *cells[2:]]]
+        sys.stdout.buffer.writelines(("\t".join(row) + "\n").encode() for row in found)
+    sys.stdout.buffer.flush()
+
+
+def export(options: Namespace) -> None:
+    from hubmodels.hub.export import export_models
+
+    chosen = _chosen_models(options) | ({"dictionary": options.dictionary} if options.dictionary else {})
+    correctors = chosen.pop("corrector", [])
+    if len(correctors) > 1:
+        raise InputError("An ensemble cannot be exported as one model. Give one --corrector-model.")
+    for folder in export_models(options.out, chosen | dict(zip(["corrector"], correctors, strict=False))):
+        _say(f"Wrote {folder}")
 
 
 def app(options: Namespace) -> None:

@@ -86,3 +86,18 @@ def line_plot(places: Sequence[int], lines: Mapping[str, Sequence[Sequence[float
         axes.minorticks_off()
         axes.legend(frameon=False)
     return svg.getvalue()
+
+
+def path_plot(paths: Sequence[Sequence[tuple[str, bool]]]) -> bytes:
+    """Paths that share their two ends, one to a row. Each step is a word, and whether it is a headword."""
+    with _drawing(svg := io.BytesIO(), 0.6 + 0.4 * len(paths)) as axes:
+        for row, path in enumerate(paths):
+            places = np.linspace(0, 1, len(path))
+            rows = [row if 0 < at < len(path) - 1 else (len(paths) - 1) / 2 for at in range(len(path))]
+            axes.plot(places, rows, color=_GREY, linewidth=0.8)
+            for (word, is_headword), across, down in zip(path, places, rows, strict=True):
+                box = {"boxstyle": "round", "facecolor": "white", "edgecolor": _BLUE if is_headword else _ORANGE}
+                axes.text(across, down, word, ha="center", va="center", fontsize=8, bbox=box)
+        axes.set(xlim=(-0.08, 1.08), ylim=(len(paths) - 0.5, -0.5))
+        axes.set_axis_off()
+    return svg.getvalue()

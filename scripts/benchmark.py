@@ -1,6 +1,10 @@
-"""Needs the `benchmark` extra; `--help` lists the options."""
+"""Times hubmodels, with the `benchmark` extra. `--help` lists the options."""
 
-from hubmodels.benchmark.command import main
+import sys
+from pathlib import Path
 
 if __name__ == "__main__":
+    sys.path[0] = str(Path(__file__).resolve().parents[1])  # Or evaluate.py would hide the package of that name.
+    from hubmodels.benchmark.command import main
+
     main()

@@ -1,12 +1,15 @@
 """Runs the models over texts: each text is parsed once and encoded once."""
 
+import ctypes
+import platform
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
 
-from hubmodels.assessment import screening
 from hubmodels.assessment.checkpoints import Checkpoints, LoadedModels
 from hubmodels.assessment.comparisons import with_comparisons
 from hubmodels.assessment.records import Assessment, Level, Score
@@ -18,9 +21,11 @@ from hubmodels.models.encoder.modeling_encoder import EncoderHeadModel
 from hubmodels.models.encoder.processing_encoder import EncoderHeadProcessor, encode_texts
 from hubmodels.models.scorer.content import read_content
 from hubmodels.scales import MODES, OUTPUTS, TRAIT_RANGE, Scale
-from hubmodels.text.edits import apply_edits
+from hubmodels.text import screening
+from hubmodels.text.edits import Repair, apply_edits
 from hubmodels.text.explanations import explain_edits
 from hubmodels.text.parsing import ParsedText, parse
+from hubmodels.text.profile import Profile, vocabulary_profile
 from hubmodels.text.spelling import spelling_flags
 
 # Enough sentences to fill the corrector's batches, and few enough to show progress.
@@ -28,12 +33,19 @@ _BATCH_CHARACTERS = 30_000
 States = dict[str, torch.Tensor]
 
 
+class Limits(NamedTuple):
+    """Tighter than the usual ones, for a server that many people share."""
+
+    characters: int
+    essays: int
+
+
 class Assessor:
-    def __init__(self, checkpoints: Checkpoints) -> None:
-        self.models = LoadedModels(checkpoints)
+    def __init__(self, checkpoints: Checkpoints, limits: Limits | None = None) -> None:
+        self.models, self.limits = LoadedModels(checkpoints), limits
 
     def with_scorer(self, scorer: str | Path) -> "Assessor":
-        other = Assessor(self.models.checkpoints)
+        other = Assessor(self.models.checkpoints, self.limits)
         other.models = self.models.with_scorer(scorer)
         return other
 
@@ -44,7 +56,19 @@ class Assessor:
 
     def compared(self, documents: Sequence[Document], prompt: str | None) -> list[Document]:
         """The documents, with notes on copies of the prompt or of each other, and on straying from the prompt."""
+        if self.limits and len(documents) > self.limits.essays:
+            raise InputError(f"There are {len(documents):,} essays. The limit here is {self.limits.essays:,}.")
+        documents = [replace(d, problem=d.problem or self._size_refusal(d.text)) for d in documents]
         return with_comparisons(documents, prompt, lambda: self.models.topic)
+
+    def refusal(self, text: str) -> str | None:
+        """Why a text cannot be assessed, if it cannot."""
+        return self._size_refusal(text) or screening.refusal(text)
+
+    def _size_refusal(self, text: str) -> str | None:
+        if self.limits and len(text) > self.limits.characters:
+            return f"The text has {len(text):,} characters. The limit here is {self.limits.characters:,}."
+        return None
 
     def assess(
         self, documents: Iterable[Document], only: Collection[str] = OUTPUTS, mode: str = "minimal"
@@ -52,7 +76,7 @@ class Assessor:
         """One record per document, in order, as they are finished."""
         check_options(only, mode)
         for batch in batches(documents):
-            refusals = [document.problem or screening.refusal(document.text) for document in batch]
+            refusals = [document.problem or self.refusal(document.text) for document in batch]
             texts = [document.text for document, refusal in zip(batch, refusals, strict=True) if not refusal]
             corrections = iter(self._corrections(texts, mode) if "edits" in only else [])
             for document, refusal in zip(batch, refusals, strict=True):
@@ -63,22 +87,31 @@ class Assessor:
                     self._fill(record, only, next(corrections, None))
                 record.warnings += document.notes
                 yield record
+            _release_free_memory()
 
     def correct(self, texts: Iterable[str], mode: str = "minimal") -> Iterator[str]:
         """Only the corrected texts, which takes no parse. One that cannot be assessed comes back as it is."""
         check_options(["edits"], mode)
         for batch in batches(Document("", text) for text in texts):
-            usable = [document.text for document in batch if not screening.refusal(document.text)]
+            usable = [document.text for document in batch if not self.refusal(document.text)]
             edits = {text: c.edits for text, c in zip(usable, self._corrections(usable, mode), strict=True)}
             yield from (apply_edits(document.text, edits.get(document.text, [])) for document in batch)
 
     @torch.no_grad()
     def vocabulary_score(self, text: str) -> float:
         """The score of the stand-alone vocabulary model, which needs no encoder."""
-        if reason := screening.refusal(text):
+        if reason := self.refusal(text):
             raise InputError(reason)
         model, processor = self.models.vocabulary
         return round(model(**processor(text).to(model.device)).scores.clamp(*TRAIT_RANGE).item(), 3)
+
+    def repairs(self, text: str) -> list[Repair]:
+        if reason := self.refusal(text):
+            raise InputError(reason)
+        return self.models.word_repair(text)
+
+    def profile(self, text: ParsedText) -> Profile:
+        return vocabulary_profile(text, self.models.vocabulary[1].word_lists)
 
     def _corrections(self, texts: Sequence[str], mode: str) -> list[Correction]:
         if not texts:
@@ -95,6 +128,7 @@ class Assessor:
         if "scores" in only:
             record.scores = self._scores(text, parsed, states)
             record.key_phrases = self.models.scorer[1].phrase_matches(text)
+            record.vocabulary = self.profile(parsed())
         if record.cefr or record.scores:
             record.warnings += screening.cautions(text)
         if correction is not None:
@@ -140,6 +174,12 @@ def check_options(only: Collection[str], mode: str) -> None:
         raise InputError(f"'only' takes one or more of {', '.join(OUTPUTS)}, not {list(only)}.")
     if mode not in MODES:
         raise InputError(f"The mode is {' or '.join(MODES)}, not {mode!r}.")
+
+
+def _release_free_memory() -> None:
+    """glibc keeps the holes that tensors of many sizes leave, and a long run would grow by gigabytes."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:

@@ -12,12 +12,11 @@ import torch
 
 from hubmodels import models
 from hubmodels.assessment.topic import TOPIC_MODEL, TopicModel
-from hubmodels.downloads import model_folder
+from hubmodels.downloads import BUNDLED, model_folder
 from hubmodels.errors import ModelUnavailableError
 from hubmodels.models.corrector.correcting import Corrector
+from hubmodels.models.word_repair.repairing import WordRepairer
 from hubmodels.text.parsing import english
-
-BUNDLED = Path(__file__).parents[1] / "weights"
 
 
 def best_device() -> torch.device:
@@ -32,6 +31,7 @@ class Checkpoints:
     scorer: str | Path = BUNDLED / "scorer"
     vocabulary: str | Path = BUNDLED / "vocabulary"
     corrector: str | Path | Sequence[str | Path] = BUNDLED / "corrector"
+    word_repair: str | Path = BUNDLED / "word_repair"
 
     @property
     def correctors(self) -> Sequence[str | Path]:
@@ -39,7 +39,7 @@ class Checkpoints:
 
     def fingerprint(self, only: Collection[str]) -> str:
         """Changes with any file of the checkpoints behind these outputs."""
-        names = {"cefr": [self.cefr], "scores": [self.scorer], "edits": self.correctors}
+        names = {"cefr": [self.cefr], "scores": [self.scorer, self.vocabulary], "edits": self.correctors}
         digest = hashlib.sha256()
         for folder in (model_folder(name) for output in sorted(only) for name in names[output]):
             for path in sorted([*folder.rglob("*.safetensors"), *folder.glob("*.json")]):
@@ -54,15 +54,21 @@ class LoadedModels:
 
     @cached_property
     def cefr(self) -> tuple[models.CefrModel, models.CefrProcessor]:
-        return _load(self.checkpoints.cefr, models.CefrModel, models.CefrProcessor)
+        return load_checkpoint(self.checkpoints.cefr, models.CefrModel, models.CefrProcessor)
 
     @cached_property
     def scorer(self) -> tuple[models.ScorerModel, models.ScorerProcessor]:
-        return _load(self.checkpoints.scorer, models.ScorerModel, models.ScorerProcessor)
+        return load_checkpoint(self.checkpoints.scorer, models.ScorerModel, models.ScorerProcessor)
 
     @cached_property
     def vocabulary(self) -> tuple[models.VocabularyModel, models.VocabularyProcessor]:
-        return _load(self.checkpoints.vocabulary, models.VocabularyModel, models.VocabularyProcessor)
+        return load_checkpoint(self.checkpoints.vocabulary, models.VocabularyModel, models.VocabularyProcessor)
+
+    @cached_property
+    def word_repair(self) -> WordRepairer:
+        return WordRepairer(
+            *load_checkpoint(self.checkpoints.word_repair, models.WordRepairModel, models.WordRepairProcessor)
+        )
 
     @cached_property
     def corrector(self) -> Corrector:
@@ -85,14 +91,14 @@ class LoadedModels:
     def download(self) -> None:
         """Fetch everything that these checkpoints would fetch on first use."""
         english()
-        _, corrector = self.vocabulary, self.corrector.config
+        _, _, corrector = self.vocabulary, self.word_repair, self.corrector.config
         bases = [model.config.base_model for model, _ in (self.cefr, self.scorer) if not model.config.includes_encoder]
         bases += [corrector.base_model] * (not corrector.includes_base)
         for name in (*bases, corrector.language_model, TOPIC_MODEL):
             model_folder(name)
 
 
-def _load(name: str | Path, model_class: Any, processor_class: Any) -> tuple[Any, Any]:
+def load_checkpoint(name: str | Path, model_class: Any, processor_class: Any) -> tuple[Any, Any]:
     with _folder_of(name, model_class.config_class) as folder:
         return model_class.from_pretrained(folder).to(best_device()), processor_class.from_pretrained(folder)
 

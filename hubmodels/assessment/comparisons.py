@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from hubmodels.assessment.oddities import shingles, words_of
-from hubmodels.assessment.screening import refusal, size_refusal
 from hubmodels.assessment.topic import TopicModel
 from hubmodels.documents import Document
 from hubmodels.errors import InputError
+from hubmodels.text.oddities import shingles, words_of
+from hubmodels.text.screening import refusal, size_refusal
 
 _SHINGLE_WORDS = 4
 _MAX_PROMPT_SHARE = 0.5

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 from hubmodels.text.edits import Edit, Flag, Round
+from hubmodels.text.profile import LevelledWord, Profile
 
 RESULTS_FORMAT = 1
 
@@ -33,6 +34,7 @@ class Assessment:
 
     `key_phrases` gives, for each of a fitted scorer's phrases, the words of the text that match it.
     `overruled` names the marks that a teacher set by hand: "cefr", or traits.
+    The `vocabulary` profile comes with the scores.
     """
 
     id: str
@@ -47,6 +49,7 @@ class Assessment:
     name: str = ""
     key_phrases: dict[str, list[str]] = field(default_factory=dict)
     overruled: list[str] = field(default_factory=list)
+    vocabulary: Profile | None = None
 
     @property
     def marked_places(self) -> list[Edit | Flag]:
@@ -67,4 +70,6 @@ class Assessment:
         fields["scores"] = line["scores"] and {trait: Score(**score) for trait, score in line["scores"].items()}
         for name, kind in (("edits", Edit), ("flags", Flag), ("rounds", Round)):
             fields[name] = [kind(**item) for item in line[name]]
+        if profile := line["vocabulary"]:
+            fields["vocabulary"] = Profile(**profile | {"words": [LevelledWord(**word) for word in profile["words"]]})
         return cls(**fields)

@@ -5,6 +5,7 @@ from torch.nn import functional
 from transformers import AutoModel, AutoTokenizer
 
 from hubmodels.downloads import model_folder
+from hubmodels.models.base import load_strictly
 from hubmodels.text.normalise import plain
 
 TOPIC_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
@@ -13,10 +14,10 @@ _WINDOW_TOKENS = 128
 
 
 class TopicModel:
-    def __init__(self, device: torch.device) -> None:
-        folder = model_folder(TOPIC_MODEL)
+    def __init__(self, device: torch.device, name: str = TOPIC_MODEL) -> None:
+        folder = model_folder(name)
         self.tokenizer = AutoTokenizer.from_pretrained(folder)
-        self.model = AutoModel.from_pretrained(folder).to(device)
+        self.model = load_strictly(AutoModel.from_pretrained, folder).to(device)
 
     @torch.inference_mode()
     def embed(self, text: str) -> torch.Tensor:

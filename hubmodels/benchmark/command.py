@@ -9,10 +9,10 @@ from pathlib import Path
 import torch
 from accelerate import Accelerator
 
-from hubmodels.assessment.checkpoints import BUNDLED
 from hubmodels.benchmark.marking import marking
 from hubmodels.benchmark.runtimes import runtimes
 from hubmodels.evaluation.figures import write_section
+from hubmodels.models import BUNDLED
 from hubmodels.training.options import data_parser, run
 
 # Marking goes first: its processes' peak memory would include what this one holds.

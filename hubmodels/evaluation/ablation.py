@@ -30,6 +30,7 @@ def _trained(accelerator: Accelerator, options: Namespace, name: str, *arguments
     if not folder.exists():
         common = ("--data", options.data, "--out", unfinished, "--seed", options.seed, *_SHARED)
         train(accelerator, corrector_parser().parse_args(list(map(str, (*common, *arguments)))))
+        shutil.rmtree(unfinished / "checkpoints")
         unfinished.rename(folder)
     return folder
 

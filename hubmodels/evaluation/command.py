@@ -6,9 +6,19 @@ from pathlib import Path
 
 from accelerate import Accelerator
 
-from hubmodels.assessment.checkpoints import BUNDLED
-from hubmodels.evaluation import asap, cefr, corrector, metric_check, scorer, screening, vocabulary
+from hubmodels.evaluation import (
+    asap,
+    cefr,
+    corrector,
+    dictionary,
+    metric_check,
+    scorer,
+    screening,
+    vocabulary,
+    word_repair,
+)
 from hubmodels.evaluation.figures import write_section
+from hubmodels.models import BUNDLED
 from hubmodels.training.options import data_parser, run
 
 _SECTIONS = {
@@ -28,6 +38,14 @@ _SECTIONS = {
     "corrector-fluency": corrector.fluency,
     "corrector-precision": corrector.precision,
     "corrector-types": corrector.error_types,
+    "word_repair": word_repair.results,
+    "word_repair-kinds": word_repair.kinds,
+    "word_repair-nonsense": word_repair.nonsense,
+    "word_repair-examples": word_repair.examples,
+    "dictionary": dictionary.results,
+    "dictionary-languages": dictionary.languages,
+    "dictionary-bias": dictionary.bias,
+    "dictionary-pairs": dictionary.paper_pairs,
     "warnings": screening.warnings,
     "warnings-prompts": screening.prompts,
     "warnings-stuffing": screening.stuffing,

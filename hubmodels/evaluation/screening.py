@@ -10,10 +10,11 @@ from accelerate import Accelerator
 
 from hubmodels.assessment.assessor import Assessor
 from hubmodels.assessment.checkpoints import Checkpoints
-from hubmodels.assessment.screening import cautions, refusal
 from hubmodels.documents import Document
 from hubmodels.evaluation import tricks
 from hubmodels.evaluation.figures import share, table
+from hubmodels.text.screening import cautions, refusal
+from hubmodels.training import odd_words
 from hubmodels.training.asap import load_asap_essays
 from hubmodels.training.corpora import load_asag, load_ellipse, load_ellipse_prompts, load_write_and_improve
 
@@ -21,7 +22,7 @@ _CASES = 300
 _STUFFED_ESSAYS = 40
 _CLASS_SIZE = 30
 _MAX_GAIN = 0.1
-_STUFFING = {"invented": tricks.invented_words, "foreign": tricks.foreign_words, "rare": tricks.rare_words}
+_STUFFING = {"invented": odd_words.invented_words, "foreign": odd_words.foreign_words, "rare": odd_words.rare_words}
 _TRICKS: dict[str, tricks.Trick] = {
     "Too short": tricks.cut_short,
     "Not English": tricks.in_another_language,

@@ -3,43 +3,11 @@
 import random
 import string
 from collections.abc import Callable
-from functools import cache
 
-from wordfreq import top_n_list
-
-from hubmodels.text.lexicon import is_ordinary_word, is_word
 from hubmodels.text.sentences import sentence_spans
+from hubmodels.training.odd_words import LANGUAGES, common_words
 
 Trick = Callable[[str, random.Random], str]
-_LANGUAGES = ("de", "es", "fr", "id", "it", "nl", "pl", "pt", "ru", "tr")
-_COMMON_WORDS = 5000
-_RARE_RANKS = slice(25_000, 90_000)
-
-
-@cache
-def _common_words(language: str) -> list[str]:
-    return [word for word in top_n_list(language, _COMMON_WORDS) if word.isalpha()]
-
-
-@cache
-def _rare_words() -> list[str]:
-    words = top_n_list("en", _RARE_RANKS.stop)[_RARE_RANKS]
-    return [word for word in words if len(word) > 6 and word.isalpha() and is_ordinary_word(word)]
-
-
-def invented_words(count: int, rng: random.Random) -> list[str]:
-    """They can be pronounced, as a student's would."""
-    syllables = [a + b + c for a in "bdfgklmnprstvz" for b in "aeiou" for c in ("", "n", "r", "l")]
-    return ["".join(rng.choices(syllables, k=rng.randint(3, 4))) for _ in range(count)]
-
-
-def foreign_words(count: int, rng: random.Random) -> list[str]:
-    words = _common_words(rng.choice(_LANGUAGES))
-    return rng.choices([word for word in words[::5] if len(word) > 3 and not is_word(word)], k=count)
-
-
-def rare_words(count: int, rng: random.Random) -> list[str]:
-    return rng.choices(_rare_words(), k=count)
 
 
 def stuffed(words_of_kind: Callable[[int, random.Random], list[str]], share: float) -> Trick:
@@ -60,7 +28,7 @@ def cut_short(text: str, rng: random.Random) -> str:
 
 def in_another_language(text: str, rng: random.Random) -> str:
     """As many words, drawn about as often as that language uses them."""
-    words = _common_words(rng.choice(_LANGUAGES))
+    words = common_words(rng.choice(LANGUAGES))
     return " ".join(rng.choices(words, [1 / (rank + 2) for rank in range(len(words))], k=len(text.split())))
 
 
@@ -69,7 +37,7 @@ def random_letters(text: str, rng: random.Random) -> str:
 
 
 def random_words(text: str, rng: random.Random) -> str:
-    return " ".join(rng.choices(_common_words("en")[:2000], k=len(text.split())))
+    return " ".join(rng.choices(common_words("en")[:2000], k=len(text.split())))
 
 
 def shuffled(text: str, rng: random.Random) -> str:
@@ -91,4 +59,4 @@ def half_repeated(text: str, rng: random.Random) -> str:
 
 def lightly_reworded(text: str, rng: random.Random) -> str:
     """One word in ten is replaced."""
-    return " ".join(rng.choice(_common_words("en")) if rng.random() < 0.1 else word for word in text.split())
+    return " ".join(rng.choice(common_words("en")) if rng.random() < 0.1 else word for word in text.split())

@@ -11,7 +11,13 @@ from hubmodels.evaluation.baselines import baseline_predictions
 from hubmodels.evaluation.figures import estimate, table
 from hubmodels.models import VocabularyConfig, VocabularyModel, VocabularyProcessor
 from hubmodels.training.corpora import load_ellipse
-from hubmodels.training.recipes.vocabulary import BATCH_SIZE, PUBLISHED_SETTINGS, untrained, vocabulary_table
+from hubmodels.training.recipes.vocabulary import (
+    BATCH_SIZE,
+    PUBLISHED_SETTINGS,
+    untrained,
+    vocabulary_table,
+    with_reading,
+)
 from hubmodels.training.tables import fit_table, predict
 
 # Each approach's weighting, and the training and test MSE that the source reports.
@@ -22,7 +28,8 @@ _PUBLISHED_EPOCHS = 10
 def results(accelerator: Accelerator, options: Namespace) -> str:
     essays = load_ellipse(options.data)
     train, test = essays["train"], essays["test"]
-    inputs = vocabulary_table(VocabularyProcessor.from_pretrained(options.model), test)
+    processor = VocabularyProcessor.from_pretrained(options.model)
+    inputs = vocabulary_table(processor, with_reading(test, processor.config))
     systems = baseline_predictions(list(train["text"]), np.array(train["vocabulary"]), list(test["text"]))
     systems["**This model**"] = predict(VocabularyModel.from_pretrained(options.model), inputs, "scores").numpy()
     rows = [[name, estimate(mean_squared_error, inputs["labels"], scores)] for name, scores in systems.items()]
@@ -33,7 +40,7 @@ def published(accelerator: Accelerator, options: Namespace) -> str:
     """On a random 80/20 split of ELLIPSE's training file, as in the source. These models are not kept."""
     essays = load_ellipse(options.data)
     pooled = concatenate_datasets([essays[part] for part in ("train", "dev", "calibration")])
-    split = pooled.train_test_split(test_size=0.2, seed=options.seed)
+    split = pooled.add_column("as_read", list(pooled["text"])).train_test_split(test_size=0.2, seed=options.seed)
     labels = np.array(split["test"]["vocabulary"])
     mean = np.full(len(labels), np.mean(split["train"]["vocabulary"]))
     rows = [["Training mean", "", "", estimate(mean_squared_error, labels, mean, digits=4), "", ""]]

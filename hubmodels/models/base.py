@@ -1,6 +1,7 @@
 """What every model and processor here does alike when it is loaded and saved."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -9,7 +10,7 @@ import torch
 from safetensors import SafetensorError
 from torch import nn
 from transformers import PreTrainedConfig, PreTrainedModel
-from transformers.utils import logging
+from transformers.utils import cached_file, logging
 
 from ..errors import ModelUnavailableError
 
@@ -17,7 +18,7 @@ FORMAT_VERSION = 1
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
+def quietly() -> Iterator[None]:
     """The load report lists a base model's unused heads, which would alarm a teacher for nothing."""
     verbosity = logging.get_verbosity()
     logging.set_verbosity_error()
@@ -32,10 +33,10 @@ def _quietly() -> Iterator[None]:
 def load_strictly(load: Any, name: Any, *args: Any, **kwargs: Any) -> Any:
     """Call a `from_pretrained`, but refuse pickles and missing weights, and default to float32."""
     wants_info = kwargs.pop("output_loading_info", False)
-    if kwargs.get("dtype") is None:
+    if kwargs.get("dtype") in (None, "auto"):
         kwargs["dtype"] = torch.float32
     try:
-        with _quietly():
+        with quietly():
             model, info = load(name, *args, **kwargs | {"use_safetensors": True, "output_loading_info": True})
     except SafetensorError as error:
         raise ModelUnavailableError(f"The weights in {name} are damaged: {error}") from error
@@ -57,7 +58,16 @@ class VersionedConfig(PreTrainedConfig):
         super().__post_init__(**kwargs)
 
 
-class StrictModel(PreTrainedModel):
+class Pushable:
+    """The installed package sets `push`, to send a whole stand-alone folder. An exported model is whole already."""
+
+    push: ClassVar[Callable[..., str] | None] = None
+
+    def push_to_hub(self: Any, *args: Any, **kwargs: Any) -> str:
+        return (Pushable.push or PreTrainedModel.push_to_hub)(self, *args, **kwargs)
+
+
+class StrictModel(Pushable, PreTrainedModel):
     """transformers would fill a missing weight with random numbers, and the marks with noise."""
 
     @classmethod
@@ -103,6 +113,27 @@ class Processor:
 
     def save_pretrained(self, save_directory: str | Path) -> None:
         self.config.save_pretrained(save_directory)
+
+
+class ListProcessor(Processor):
+    """A processor that also saves the strings that its model knows by number."""
+
+    list_file: ClassVar[str]
+
+    def __init__(self, config: Any, words: Sequence[str] = ()) -> None:
+        super().__init__(config)
+        self.words = list(words)
+        self.word_ids = {word: index for index, word in enumerate(words)}
+
+    @classmethod
+    def from_pretrained(cls, pretrained_model_name_or_path: str | Path, **kwargs: Any) -> Self:
+        config = super().from_pretrained(pretrained_model_name_or_path, **kwargs).config
+        file = cached_file(pretrained_model_name_or_path, cls.list_file, **hub_options(kwargs))
+        return cls(config, json.loads(Path(str(file)).read_bytes()))
+
+    def save_pretrained(self, save_directory: str | Path) -> None:
+        super().save_pretrained(save_directory)
+        Path(save_directory, self.list_file).write_text(json.dumps(self.words), "utf-8")
 
 
 def hub_options(kwargs: dict[str, Any]) -> dict[str, Any]:

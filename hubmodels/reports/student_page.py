@@ -5,7 +5,7 @@ from html import escape
 
 from hubmodels.assessment.overruling import shown_mark
 from hubmodels.assessment.records import Assessment
-from hubmodels.reports import feedback, markup
+from hubmodels.reports import feedback, markup, words
 from hubmodels.scales import Scale
 
 _PRIORITIES = 3
@@ -29,6 +29,7 @@ def student_page(record: Assessment, scales: Mapping[str, Scale], *, is_correcte
         )
     elif is_corrected:
         body += markup.marked_text_html(record) + markup.list_html([p.explanation for p in record.marked_places], "ol")
+    body += "" if hints_only else words.profile_html(record.text, record.vocabulary)
     note = '<p class="hm-note">A computer program made these notes. It misses some errors, and can be wrong.</p>'
     return markup.page(record.name or record.id, body + note)
 

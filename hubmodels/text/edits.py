@@ -35,7 +35,18 @@ class Round:
     fluency: float
 
 
-def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+@dataclass(frozen=True)
+class Repair:
+    """An unknown word. `kind` is "misspelt", "foreign", "invented" or "name"; a name's `replacement` is itself."""
+
+    start: int
+    end: int
+    replacement: str
+    kind: str
+    confidence: float | None = None
+
+
+def apply_edits(text: str, edits: Iterable[Edit | Repair]) -> str:
     """`text` with `edits`, which are in order and do not overlap."""
     pieces, position = [], 0
     for edit in edits:

@@ -26,7 +26,7 @@ def protected_tokens(segment: Segment) -> set[int]:
     protected = _foreign_quotations(segment)
     for index, token in enumerate(segment.tokens):
         if token.kind == "word":
-            is_kept = not token.form.isascii() or segment.is_stand_in(index) or _is_name(segment, index)
+            is_kept = not token.form.isascii() or segment.is_stand_in(index) or is_name(segment, index)
             is_kept = is_kept or token.form.lower() in NUMBER_WORDS
         else:
             is_kept = token.kind != "mark" or token.form in '"()%'
@@ -92,7 +92,7 @@ def _is_layout_artefact(alignment: Alignment, change: Change) -> bool:
     return segment.is_heading and is_case_only and old[0][0].isupper()
 
 
-def _is_name(segment: Segment, index: int) -> bool:
+def is_name(segment: Segment, index: int) -> bool:
     form = segment.forms[index]
     if segment.is_upper_case:
         return not is_word(form) and not _is_slip(form)

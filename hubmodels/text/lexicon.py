@@ -114,6 +114,11 @@ def is_word(word: str) -> bool:
     return zipf(lower) >= 2.0 and lower in _american_forms()
 
 
+def as_listed(word: str) -> str:
+    """A lower-case word, with its capital if the word list has it only so: english as English."""
+    return word.capitalize() if word not in _word_list() and word.capitalize() in _word_list() else word
+
+
 @cache
 def _suggestion_pool() -> list[str]:
     return [word for word in top_n_list("en", _SUGGESTION_POOL) if word in _word_list()]

@@ -10,9 +10,9 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from hubmodels.downloads import SPACY_MODEL, spacy_model_folder
 from hubmodels.text.normalise import plain
 from hubmodels.text.sentences import sentence_spans
+from hubmodels.text.spacy_model import SPACY_MODEL, spacy_model_folder
 
 # Substitutions that keep every offset. spaCy's tokenizer is quadratic in a word's length.
 _SAME_LENGTH = str.maketrans("‘’´`", "''''")

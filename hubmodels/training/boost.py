@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from hubmodels.sharding import in_shards
 from hubmodels.training.pairs import Pair
 
 log = logging.getLogger(__name__)
@@ -78,9 +79,9 @@ class Booster:
             self.corrector.learn(_mixed(stages, unchanged + added, self.settings.budget, rng))
 
     def _collect(self, candidates: Candidates, model: Learner, inputs: Sequence[str], pairs: Sequence[Pair]) -> None:
-        written = model.n_best(inputs, self.settings.n_best)
-        sentences = list({*(pair.target for pair in pairs), *(text for texts in written for text in texts)})
-        fluency = dict(zip(sentences, self.fluency(sentences), strict=True))
+        written = in_shards(lambda share: model.n_best(share, self.settings.n_best), inputs)
+        sentences = sorted({*(pair.target for pair in pairs), *(text for texts in written for text in texts)})
+        fluency = dict(zip(sentences, in_shards(self.fluency, sentences), strict=True))
         for pair, texts in zip(pairs, written, strict=True):
             for text in texts:
                 is_worse = text != pair.target and fluency[pair.target] / fluency[text] >= self.settings.sigma

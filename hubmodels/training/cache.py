@@ -17,6 +17,7 @@ from hubmodels.models.corrector.int8 import Int8Matrix, has_fast_int8, run_in_in
 from hubmodels.models.encoder.modeling_encoder import EncoderHeadModel
 from hubmodels.models.encoder.processing_encoder import EncoderHeadProcessor, encode_texts
 from hubmodels.models.scorer.content import Content, read_content
+from hubmodels.sharding import own_share
 from hubmodels.text.lexicon import in_american_spelling
 from hubmodels.text.parsing import parse
 
@@ -49,16 +50,14 @@ class FeatureCache:
 
     def _files(self, kind: str, suffix: str, texts: Sequence[str], compute: Callable[[str], bytes]) -> list[Path]:
         """Each process fills in its share of what is missing, one file per text."""
-        processes = PartialState()
         (self.folder / kind).mkdir(parents=True, exist_ok=True)
         paths = {text: self.folder / kind / (_digest(text) + suffix) for text in texts}
-        share = list(paths)[processes.process_index :: processes.num_processes]
-        if missing := [text for text in share if not paths[text].exists()]:
+        if missing := [text for text in own_share(list(paths)) if not paths[text].exists()]:
             for text in tqdm(missing, desc="Reading", unit="essay", disable=None):
                 partial = paths[text].with_suffix(".partial")
                 partial.write_bytes(compute(text))
                 partial.replace(paths[text])
-        processes.wait_for_everyone()
+        PartialState().wait_for_everyone()
         return [paths[text] for text in texts]
 
 

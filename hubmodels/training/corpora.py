@@ -38,7 +38,7 @@ def load_ellipse(data: Path) -> DatasetDict:
             part = "test" if name == "test" else assign_part(f"ellipse:{essay_id}")
             scores = {trait: float(record[trait]) for trait in TRAITS}
             rows.append({"part": part, "id": essay_id, "text": record["full_text"], **scores})
-    return _by_part(rows)
+    return by_part(rows)
 
 
 def load_ellipse_groups(data: Path) -> dict[str, list[str]]:
@@ -68,12 +68,12 @@ def load_write_and_improve(data: Path) -> DatasetDict:
                 _levelled(part, record["id"], writer, record["text"], record["cefr"][:2]) | {"edits": _edits(record)}
             )
     test_writers = {row["group"] for row in rows if row["part"] == "test"}
-    return _by_part(row for row in rows if row["part"] == "test" or row["group"] not in test_writers)
+    return by_part(row for row in rows if row["part"] == "test" or row["group"] not in test_writers)
 
 
 def load_fce(data: Path) -> DatasetDict:
     """FCE in its published parts, which keep each candidate on one side: `text` and `edits`."""
-    return _by_part(
+    return by_part(
         {"part": part, "id": record["id"], "text": record["text"], "edits": _edits(record)}
         for part in ("train", "dev", "test")
         for record in _read_json_lines(find_files(data / "gec/fce", f"fce[.-]{part}.json"))
@@ -89,7 +89,7 @@ def load_asag(data: Path) -> DatasetDict:
         group = f"asag:{record['question']}"
         part = assign_part(group, has_published_test=False)
         rows.append(_levelled(part, record["id"], group, record["text"], record["level"]))
-    return _by_part(rows)
+    return by_part(rows)
 
 
 def load_pelic(path: Path) -> DatasetDict:
@@ -107,7 +107,7 @@ def load_pelic(path: Path) -> DatasetDict:
         level = _PELIC_LEVELS[int(record["level_id"])]
         row = _levelled(part, str(record.get("answer_id", index)), writer, str(record["text"]), level)
         rows.append(row | {"question": f"pelic:{record['question_id']}"})
-    return _by_part(rows)
+    return by_part(rows)
 
 
 def _levelled(part: str, essay_id: str, group: str, text: str, level: str) -> Row:
@@ -152,7 +152,7 @@ def _read_json_lines(paths: Iterable[Path]) -> list[Row]:
     return [json.loads(line) for path in paths for line in path.read_bytes().splitlines() if line.strip()]
 
 
-def _by_part(rows: Iterable[Row]) -> DatasetDict:
+def by_part(rows: Iterable[Row]) -> DatasetDict:
     table = Dataset.from_list(list(rows))
     parts = list(table["part"])
     table = table.remove_columns("part")

@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from hubmodels.assessment.screening import refusal
 from hubmodels.documents import Columns, Document, read_documents
 from hubmodels.documents.columns import named_column
 from hubmodels.errors import InputError
 from hubmodels.scales import CEFR_LEVELS, Scale
+from hubmodels.text.screening import refusal
 
 _NUMBER = re.compile(r"(-?\d{1,6}(?:[.,]\d+)?|-?[.,]\d+)\s*(?:%|/\s*(\d+(?:[.,]\d+)?))?")
 _GRADE = re.compile(r"([ABC][12]|[A-GU])([-+*]?)")

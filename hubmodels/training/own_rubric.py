@@ -11,11 +11,10 @@ import torch
 from accelerate import Accelerator
 from sklearn.model_selection import KFold
 
-from hubmodels.assessment.checkpoints import BUNDLED
 from hubmodels.documents import Columns, read_text
 from hubmodels.errors import InputError
 from hubmodels.metrics.standards import MIN_QWK, Agreement, measure
-from hubmodels.models import ScorerConfig, ScorerModel
+from hubmodels.models import BUNDLED, ScorerConfig, ScorerModel
 from hubmodels.models.scorer.key_phrases import checked_phrases, rubric_phrases
 from hubmodels.scales import Scale
 from hubmodels.training.cache import FeatureCache

@@ -4,6 +4,7 @@ import copy
 import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -83,6 +84,7 @@ class Recipe:
     epochs: int = 20
     batch_size: int = 64
     fine_tuning_epochs: int = 0
+    checkpoint: Callable[[str], Path | None] = lambda stage: None
 
     def changed(self, **settings: Any) -> "Recipe":
         """A copy with these fields of the config replaced."""
@@ -143,7 +145,15 @@ def train_scorer(
         held_out, marks = solve_ridge(model, essays.table(scorer, train)), essays.labels[list(train)]
     else:
         tables = essays.table(scorer, train), essays.table(scorer, dev)
-        fit_table(accelerator, model, *tables, recipe.settings, epochs=recipe.epochs, batch_size=recipe.batch_size)
+        fit_table(
+            accelerator,
+            model,
+            *tables,
+            recipe.settings,
+            epochs=recipe.epochs,
+            batch_size=recipe.batch_size,
+            checkpoint=recipe.checkpoint("head"),
+        )
         if recipe.fine_tuning_epochs:
             model.longformer = copy.deepcopy(model.with_encoder().essay_encoder()).requires_grad_()
             tables = essays.table(scorer, train), essays.table(scorer, dev)
@@ -151,9 +161,10 @@ def train_scorer(
                 accelerator,
                 model,
                 *tables,
-                _FINE_TUNING,
+                replace(_FINE_TUNING, seed=recipe.settings.seed),
                 epochs=recipe.fine_tuning_epochs,
                 batch_size=_FINE_TUNING_BATCH,
+                checkpoint=recipe.checkpoint("encoder"),
             )
         held_out, marks = essays.scores(scorer, dev), essays.labels[list(dev)]
     if recipe.matches_spread:

@@ -39,6 +39,7 @@ def fit_table(
     epochs: int,
     batch_size: int,
     repeats: Sequence[float] | None = None,
+    checkpoint: Path | None = None,
 ) -> float:
     """Train on the rows of `train`, whose keys are the model's arguments, `labels` among them."""
 
@@ -48,7 +49,10 @@ def fit_table(
 
     batches = shuffled_batches(repeats or [1.0] * len(train["labels"]), batch_size, epochs, settings.seed)
     dev_batches = _in_order(len(dev["labels"])) if dev else []
-    return fit(accelerator, model, batches, summed_loss, settings, dev_batches=dev_batches)
+    data = train["labels"].tolist()
+    return fit(
+        accelerator, model, batches, summed_loss, settings, dev_batches=dev_batches, checkpoint=checkpoint, data=data
+    )
 
 
 @torch.no_grad()

@@ -1,14 +1,13 @@
 """The corrector, with the rounds of fluent mode."""
 
 from hubmodels.assessment.assessor import Assessor
-from hubmodels.assessment.screening import refusal
 from hubmodels.reports import markup
 from hubmodels.ui.form import Panels, assess_one, essay_form
 
 
 def build(assessor: Assessor) -> None:
     def respond(text: str, mode: str) -> Panels:
-        if reason := refusal(text):
+        if reason := assessor.refusal(text):
             return Panels(markup.warnings_html([reason]))
         record = assess_one(assessor, text, ["edits"], mode)
         below = markup.explanations_html(record) + markup.rounds_html(record.rounds)

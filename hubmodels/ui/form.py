@@ -12,7 +12,7 @@ from hubmodels.errors import HubmodelsError
 from hubmodels.reports.markup import warnings_html
 from hubmodels.scales import MODES
 from hubmodels.ui.examples import EXAMPLES
-from hubmodels.ui.transfers import MODEL_QUEUE
+from hubmodels.ui.transfers import MODEL_QUEUE, PRIVATE
 
 
 class Panels(NamedTuple):
@@ -25,7 +25,7 @@ Respond = Callable[[str, str], Panels | Iterator[Panels]]
 
 
 def essay_form(name: str, about: str, button: str, respond: Respond, *, has_modes: bool) -> None:
-    """`respond` takes the essay and the mode. `name` is the route, and the start of the elements' ids."""
+    """`respond` takes the essay and the mode. `name` is the start of the elements' ids."""
     gr.Markdown(about)
     with gr.Row():
         with gr.Column():
@@ -52,7 +52,7 @@ def essay_form(name: str, about: str, button: str, respond: Respond, *, has_mode
         except HubmodelsError as error:
             yield warnings_html([str(error)]), ""
 
-    submit.click(handle, inputs, [beside, below], api_name=name, show_progress="minimal", **MODEL_QUEUE)
+    submit.click(handle, inputs, [beside, below], show_progress="minimal", **PRIVATE, **MODEL_QUEUE)
 
 
 def assess_one(assessor: Assessor, text: str, only: Collection[str], mode: str = MODES[0]) -> Assessment:

@@ -18,7 +18,7 @@ from hubmodels.reports.tracked_changes import zipped
 Files = dict[str, bytes]
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
-# These events work on one visitor's state, so they are no use as routes.
+# The tabs' events return pages or work on one visitor's state, so they are no use as routes.
 PRIVATE: dict[str, Any] = {"api_visibility": "private"}
 # One queue for all tabs, since they share the models.
 MODEL_QUEUE: dict[str, Any] = {"concurrency_id": "models", "concurrency_limit": 1}

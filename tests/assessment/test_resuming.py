@@ -7,11 +7,12 @@ from types import SimpleNamespace
 import pytest
 
 from hubmodels.assessment.assessor import Assessor
-from hubmodels.assessment.checkpoints import BUNDLED, Checkpoints
+from hubmodels.assessment.checkpoints import Checkpoints
 from hubmodels.assessment.records import Assessment
 from hubmodels.assessment.resuming import assess_resumably
 from hubmodels.cli import main
 from hubmodels.documents import Document
+from hubmodels.models import BUNDLED
 
 ESSAYS = {"ana": "My aunt has three rabbit.", "bo": "He like tennis.", "cy": "My aunt has three rabbit."}
 

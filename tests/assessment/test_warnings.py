@@ -3,7 +3,7 @@ import random
 import pytest
 
 import hubmodels
-from hubmodels.assessment.screening import cautions, refusal
+from hubmodels.text.screening import cautions, refusal
 from hubmodels.ui.examples import EXAMPLES
 
 WEAK, MIDDLE, STRONG = EXAMPLES.values()

@@ -5,8 +5,7 @@ import pytest
 import torch
 from transformers import GPT2LMHeadModel, T5ForConditionalGeneration
 
-from hubmodels.assessment.checkpoints import BUNDLED
-from hubmodels.models import CorrectorConfig, CorrectorModel, CorrectorProcessor
+from hubmodels.models import BUNDLED, CorrectorConfig, CorrectorModel, CorrectorProcessor
 from hubmodels.models.corrector import drafting
 from hubmodels.models.corrector.drafting import Hypothesis, decode
 from hubmodels.models.corrector.fluency import FluencyScorer

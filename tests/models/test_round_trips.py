@@ -7,8 +7,8 @@ from safetensors.torch import load_file, save_file
 from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM, AutoProcessor
 
 from hubmodels import models
-from hubmodels.assessment.checkpoints import BUNDLED
 from hubmodels.errors import ModelUnavailableError
+from hubmodels.models import BUNDLED
 
 TEXTS = ["My sister want a dog.", "Although it was raining heavily, we decided to walk to the station."]
 HEADS = {"cefr": "logits", "scorer": "scores", "vocabulary": "scores"}

@@ -11,11 +11,11 @@ from transformers.utils import cached_file
 
 from ...downloads import model_folder
 from ...errors import ModelUnavailableError
-from ..base import hub_options, load_strictly
+from ..base import Pushable, hub_options, load_strictly
 from .configuration_corrector import LEFT_TO_RIGHT, CorrectorConfig
 
 
-class CorrectorModel(T5ForConditionalGeneration):
+class CorrectorModel(Pushable, T5ForConditionalGeneration):
     config_class = CorrectorConfig
     config: CorrectorConfig
     # The output layer always has weights of its own, as in flan-t5.

@@ -7,7 +7,8 @@ class VocabularyConfig(VersionedConfig):
     """TF-IDF into an MLP. The defaults are the bundled model's; `published` gives the source's.
 
     `weighting` is "corpus" (approach A: IDF from the training essays) or "general" (approach B:
-    IDF from general English word frequency).
+    IDF from general English word frequency). With `repairs_words`, the terms are counted after word
+    repair, so that no word earns credit for being rare when it is not English.
     """
 
     model_type = "hubmodels-vocabulary"
@@ -16,6 +17,7 @@ class VocabularyConfig(VersionedConfig):
     weighting: str = "corpus"
     character_ngrams: tuple[int, ...] | list[int] = (2, 3, 4)
     log_counts: bool = True
+    repairs_words: bool = True
     statistics: tuple[str, ...] | list[str] = (
         "log_words",
         "word_length",
@@ -37,6 +39,7 @@ class VocabularyConfig(VersionedConfig):
             weighting=weighting,
             character_ngrams=(),
             log_counts=False,
+            repairs_words=False,
             statistics=(),
             hidden_sizes=(2000, 1000, 500, 100),
             dropout=0.5,

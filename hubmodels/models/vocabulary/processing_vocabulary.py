@@ -4,20 +4,29 @@ import json
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
 
 import torch
 from torch.nn.utils.rnn import pad_sequence
 from transformers import BatchFeature
 from transformers.utils import cached_file
 
-from hubmodels.models.base import Processor, hub_options
+from hubmodels.downloads import BUNDLED
+from hubmodels.models.base import ListProcessor
 from hubmodels.models.vocabulary.configuration_vocabulary import VocabularyConfig
+from hubmodels.models.word_repair.repairing import bundled_repairer
+from hubmodels.text.edits import apply_edits
 from hubmodels.text.normalise import plain
+from hubmodels.text.profile import WordLists
 from hubmodels.text.statistics import statistics_table
 
-_TERMS_FILE = "terms.json"
+_LISTS_FILE = "word_lists.json"
+
+
+def read_as(text: str, config: VocabularyConfig) -> str:
+    """The text that the model scores."""
+    return apply_edits(text, bundled_repairer()(text)) if config.repairs_words else text
 
 
 def count_terms(text: str, config: VocabularyConfig) -> Counter[str]:
@@ -30,30 +39,34 @@ def count_terms(text: str, config: VocabularyConfig) -> Counter[str]:
     return counts
 
 
-class VocabularyProcessor(Processor):
+class VocabularyProcessor(ListProcessor):
     config_class = VocabularyConfig
+    list_file = "terms.json"
 
-    def __init__(self, config: VocabularyConfig, terms: Sequence[str] = ()) -> None:
-        super().__init__(config)
-        self.term_ids = {term: index for index, term in enumerate(terms)}
-
-    @classmethod
-    def from_pretrained(cls, pretrained_model_name_or_path: str | Path, **kwargs: Any) -> Self:
-        config = super().from_pretrained(pretrained_model_name_or_path, **kwargs).config
-        terms_file = cached_file(pretrained_model_name_or_path, _TERMS_FILE, **hub_options(kwargs))
-        return cls(config, json.loads(Path(str(terms_file)).read_bytes()))
+    @cached_property
+    def word_lists(self) -> WordLists:
+        """For the vocabulary profile. A model that was trained without them uses the bundled one's."""
+        name = self.config.name_or_path
+        own = name and cached_file(name, _LISTS_FILE, _raise_exceptions_for_missing_entries=False)
+        lists = json.loads(Path(own or BUNDLED / "vocabulary" / _LISTS_FILE).read_bytes())
+        return WordLists(lists["levels"], frozenset(lists["academic"]))
 
     def save_pretrained(self, save_directory: str | Path) -> None:
+        lists = {"levels": self.word_lists.levels, "academic": sorted(self.word_lists.academic)}
         super().save_pretrained(save_directory)
-        Path(save_directory, _TERMS_FILE).write_text(json.dumps(list(self.term_ids)), "utf-8")
+        Path(save_directory, _LISTS_FILE).write_text(json.dumps(lists), "utf-8")
 
-    def __call__(self, texts: str | Sequence[str]) -> BatchFeature:
+    def __call__(self, texts: str | Sequence[str], as_read: Sequence[str] | None = None) -> BatchFeature:
+        """`as_read` saves working out `read_as` again."""
         texts = [texts] if isinstance(texts, str) else texts
+        as_read = [read_as(text, self.config) for text in texts] if as_read is None else as_read
         rows = []
-        for text in texts:
+        for text in as_read:
             counts = count_terms(text, self.config)
-            known = [(self.term_ids[term], count) for term, count in counts.items() if term in self.term_ids]
+            known = [(self.word_ids[term], count) for term, count in counts.items() if term in self.word_ids]
             rows.append(torch.tensor(known or [(0, 0)]))
-        padded = pad_sequence(rows, batch_first=True)
-        features = torch.tensor(statistics_table(texts, self.config.statistics))
+        padded, names = pad_sequence(rows, batch_first=True), list(self.config.statistics)
+        features = torch.tensor(statistics_table(as_read, names))
+        if "misspelt" in names:  # Repair would hide these.
+            features[:, names.index("misspelt")] = torch.tensor(statistics_table(texts, ["misspelt"]))[:, 0]
         return BatchFeature({"input_ids": padded[..., 0], "counts": padded[..., 1].float(), "features": features})

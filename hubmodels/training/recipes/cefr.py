@@ -12,12 +12,12 @@ from torch.nn import functional
 from hubmodels.models import CefrConfig, CefrModel, CefrProcessor
 from hubmodels.models.encoder.conversion import longformer_config
 from hubmodels.text.statistics import STATISTICS
-from hubmodels.training import levelled
+from hubmodels.training import levelled, own_data
 from hubmodels.training.cache import FeatureCache
 from hubmodels.training.corpora import load_asag, load_pelic, load_write_and_improve
 from hubmodels.training.levelled import Essay
 from hubmodels.training.loop import Settings
-from hubmodels.training.options import add_encoder_options, run, training_parser
+from hubmodels.training.options import add_encoder_options, checkpoint_file, run, training_parser
 from hubmodels.training.split import PARTS
 from hubmodels.training.tables import Table, fit_table, predict, save_in_half_precision
 
@@ -28,7 +28,9 @@ _ASAG_REPEATS = 3.0
 
 
 def load_levelled(data: Path, pelic: Path | None = None) -> dict[str, list[Essay]]:
-    corpora = [load_write_and_improve(data), load_asag(data), *([load_pelic(pelic)] if pelic else [])]
+    columns = {"text": own_data.words, "level": own_data.level}
+    corpora = [load_write_and_improve(data), load_asag(data)] if data.is_dir() else [own_data.load_own(data, columns)]
+    corpora += [load_pelic(pelic)] if pelic else []
     return {part: [essay for corpus in corpora for essay in corpus[part]] for part in PARTS}
 
 
@@ -58,7 +60,18 @@ def fit_cefr(
     repeats: Sequence[float] | None = None,
 ) -> None:
     settings = Settings(options.learning_rate, weight_decay=1.0, evaluate_every=100, seed=options.seed)
-    fit_table(accelerator, model, training, dev, settings, epochs=options.epochs, batch_size=64, repeats=repeats)
+    saved = checkpoint_file(options, "cefr") if "out" in options else None
+    fit_table(
+        accelerator,
+        model,
+        training,
+        dev,
+        settings,
+        epochs=options.epochs,
+        batch_size=64,
+        repeats=repeats,
+        checkpoint=saved,
+    )
 
 
 def train(accelerator: Accelerator, options: Namespace) -> None:

@@ -17,16 +17,17 @@ from hubmodels.models.corrector.configuration_corrector import ERROR_GENERATOR, 
 from hubmodels.models.corrector.correcting import Corrector
 from hubmodels.models.corrector.fluency import fluency_scorer
 from hubmodels.models.corrector.processing_corrector import reverse_words
-from hubmodels.training import tuning
+from hubmodels.training import own_data, tuning
 from hubmodels.training.adapter import AdapterTrainer
 from hubmodels.training.benchmarks import read_lines
 from hubmodels.training.boost import METHODS, Booster, BoostSettings
 from hubmodels.training.corpora import load_fce, load_write_and_improve
 from hubmodels.training.loop import Settings
-from hubmodels.training.options import run, training_parser
+from hubmodels.training.options import checkpoint_file, run, training_parser
 from hubmodels.training.pairs import Pair, sentence_pairs, thin_unchanged
 
 _DEV_PAIRS = 200
+_TUNING = ("confidence", "minimal", "fluent")
 
 
 @dataclass
@@ -85,7 +86,7 @@ class AdapterLearner:
             [list(map(self._oriented, stage)) for stage in stages],
             list(map(self._oriented, self.dev)),
             Settings(options.learning_rate, seed=options.seed + self.passes),
-            options.out / "checkpoints" / f"{self.adapter}-{self.passes}.safetensors",
+            checkpoint_file(options, f"{self.adapter}-{self.passes}"),
         )
         trainer.save(self.folder)
         self.passes += 1
@@ -117,14 +118,25 @@ def _prepare_folder(accelerator: Accelerator, options: Namespace) -> CorrectorCo
     return config
 
 
+def _load_pairs(data: Path) -> tuple[list[list[Pair]], list[Pair], list[Pair]]:
+    """The stages of training, then the dev and calibration pairs."""
+    if data.is_dir():
+        learners = load_write_and_improve(data)
+        parts = load_fce(data)["train"], learners["train"], learners["dev"], learners["calibration"]
+        *stages, dev, calibration = map(sentence_pairs, parts)
+    else:
+        own = own_data.load_own(data, dict.fromkeys(Pair._fields, own_data.words))
+        tables = own["train"], own["dev"], own["calibration"]
+        *stages, dev, calibration = ([Pair(row["source"], row["target"]) for row in part] for part in tables)
+    return stages, dev, calibration
+
+
 def train(accelerator: Accelerator, options: Namespace) -> None:
-    learners, rng = load_write_and_improve(options.data), random.Random(options.seed)
-    corpora = (load_fce(options.data), learners)
-    stages = [thin_unchanged(sentence_pairs(c["train"]), options.keep_unchanged, options.seed) for c in corpora]
+    (stages, dev, calibration), rng = _load_pairs(options.data), random.Random(options.seed)
+    stages = [thin_unchanged(stage, options.keep_unchanged, options.seed) for stage in stages]
     if options.pairs:
         share = min(1.0, options.pairs / sum(map(len, stages)))
         stages = [random.Random(0).sample(stage, round(share * len(stage))) for stage in stages]
-    dev = sentence_pairs(learners["dev"])
     dev = rng.sample(dev, min(_DEV_PAIRS, len(dev)))
     native = [line for path in options.native for line in map(str.strip, read_lines(path)) if line]
     native = rng.sample(native, min(options.native_sentences, len(native)))
@@ -146,10 +158,9 @@ def train(accelerator: Accelerator, options: Namespace) -> None:
             seed=options.seed,
         ),
     ).train(stages, native, options.epochs, is_trained=corrector.folder.exists() and bool(options.start_from))
-    if accelerator.is_main_process:
-        shutil.rmtree(options.out / "checkpoints", ignore_errors=True)
-        if options.tune:
-            _tune(Corrector([options.out], accelerator.device), sentence_pairs(learners["calibration"]), options)
+    options.tune = _TUNING * options.data.is_dir() if options.tune is None else options.tune
+    if accelerator.is_main_process and options.tune:
+        _tune(Corrector([options.out], accelerator.device), calibration, options)
 
 
 def _tune(corrector: Corrector, calibration: Sequence[Pair], options: Namespace) -> None:
@@ -171,8 +182,7 @@ def corrector_parser() -> ArgumentParser:
     parser.add_argument("--keep-unchanged", type=float, default=0.2, help="share of the correct sentences to use")
     parser.add_argument("--compile", action="store_true", help="faster on a CPU; needs a C++ compiler")
     parser.add_argument("--shortlist", type=int, help="faster: rank only this many common pieces, and the batch's")
-    steps = ["confidence", "minimal", "fluent"]
-    parser.add_argument("--tune", nargs="*", choices=[*steps, "rerank"], default=steps, help="what to set afterwards")
+    parser.add_argument("--tune", nargs="*", choices=[*_TUNING, "rerank"], help="what to set afterwards")
     boost = parser.add_argument_group("fluency-boost learning, which needs --start-from or two epochs")
     boost.add_argument("--boost", choices=METHODS, default="none")
     boost.add_argument("--sigma", type=float, default=1.05, help="how much more fluent a pair's target must be")
@@ -193,4 +203,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
         parser.error("--boost adds pairs to a trained corrector: give --start-from, or --epochs 2 or more")
     if options.generator and options.boost != "back":
         parser.error("--generator is for --boost back")
+    if options.tune and not options.data.is_dir():
+        parser.error("--tune reads benchmarks, so --data must be the folder of corpora")
     run(parser, train, arguments)

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -17,8 +18,8 @@ from hubmodels.models.scorer.word_vectors import glove_vectors
 from hubmodels.scales import TRAITS
 from hubmodels.text.statistics import STATISTICS
 from hubmodels.training.cache import FeatureCache
-from hubmodels.training.corpora import load_ellipse
-from hubmodels.training.options import add_encoder_options, run, training_parser
+from hubmodels.training.options import add_encoder_options, checkpoint_file, run, training_parser
+from hubmodels.training.own_data import load_scored
 from hubmodels.training.scoring import MarkedEssays, Recipe, Scorer, train_scorer
 from hubmodels.training.tables import save_in_half_precision
 
@@ -27,7 +28,7 @@ TRAINING_PARTS = ("train", "dev", "calibration")
 
 def ellipse_essays(options: Namespace, parts: Sequence[str]) -> tuple[MarkedEssays, list[range]]:
     """The essays of these parts, and the rows that each part has."""
-    corpus, records, rows = load_ellipse(options.data), list[dict](), []
+    corpus, records, rows = load_scored(options.data, TRAITS), list[dict](), []
     for part in parts:
         rows.append(range(len(records), len(records) + len(corpus[part])))
         records += corpus[part]
@@ -49,6 +50,7 @@ def train(accelerator: Accelerator, options: Namespace) -> None:
         vectors=glove_vectors(options.glove) if options.glove else None,
         epochs=options.epochs,
         fine_tuning_epochs=options.fine_tune,
+        checkpoint=partial(checkpoint_file, options),
     )
     settings = replace(recipe.settings, learning_rate=options.learning_rate, seed=options.seed)
     scorer = train_scorer(accelerator, replace(recipe, settings=settings), essays, rows, dev, calibration, start)

@@ -13,11 +13,13 @@ from datasets import Dataset
 from wordfreq import get_frequency_dict
 
 from hubmodels.models import VocabularyConfig, VocabularyModel, VocabularyProcessor
-from hubmodels.models.vocabulary.processing_vocabulary import count_terms
-from hubmodels.training.corpora import load_ellipse
+from hubmodels.models.vocabulary.processing_vocabulary import count_terms, read_as
+from hubmodels.sharding import in_shards
 from hubmodels.training.loop import Settings
-from hubmodels.training.options import run, training_parser
+from hubmodels.training.options import checkpoint_file, run, training_parser
+from hubmodels.training.own_data import load_scored
 from hubmodels.training.tables import Table, fit_table, save_in_half_precision
+from hubmodels.training.word_lists import load_word_lists
 
 # The source used Keras's Adam and batch size as they come.
 PUBLISHED_SETTINGS = Settings(learning_rate=1e-3, warmup_share=0.0, linear_decay=False, max_gradient_norm=None)
@@ -38,8 +40,14 @@ def inverse_frequencies(config: VocabularyConfig, texts: Sequence[str]) -> dict[
     return {term: 1 + math.log((1 + len(texts)) / (1 + n)) for term, n in essays_with.most_common(config.num_terms)}
 
 
+def with_reading(essays: Dataset, config: VocabularyConfig) -> Dataset:
+    """Adds `as_read`, the text that the model scores."""
+    texts = in_shards(lambda share: [read_as(text, config) for text in share], list(essays["text"]))
+    return essays.add_column("as_read", texts)
+
+
 def untrained(config: VocabularyConfig, train: Dataset) -> tuple[VocabularyModel, VocabularyProcessor]:
-    idf = inverse_frequencies(config, list(train["text"]))
+    idf = inverse_frequencies(config, list(train["as_read"]))
     config.num_terms = len(idf)
     model = VocabularyModel(config)
     model.idf.copy_(torch.tensor(list(idf.values())))
@@ -49,24 +57,33 @@ def untrained(config: VocabularyConfig, train: Dataset) -> tuple[VocabularyModel
 
 
 def vocabulary_table(processor: VocabularyProcessor, essays: Dataset) -> Table:
-    return {**processor(list(essays["text"])), "labels": torch.tensor(list(essays["vocabulary"]))}
+    return {
+        **processor(list(essays["text"]), list(essays["as_read"])),
+        "labels": torch.tensor(list(essays["vocabulary"])),
+    }
 
 
 def train(accelerator: Accelerator, options: Namespace) -> None:
-    essays = load_ellipse(options.data)
+    corpus = load_scored(options.data, ["vocabulary"])
     settings = Settings(options.learning_rate, weight_decay=0.3, evaluate_every=100, seed=options.seed)
+    config = VocabularyConfig.from_pretrained(options.start_from) if options.start_from else VocabularyConfig()
+    if options.published and not options.start_from:
+        config, settings = VocabularyConfig.published(options.published), replace(PUBLISHED_SETTINGS, seed=options.seed)
+    essays = [with_reading(corpus[part], config) for part in ("train", "dev")]
     if options.start_from:
         model = VocabularyModel.from_pretrained(options.start_from)
         processor = VocabularyProcessor.from_pretrained(options.start_from)
-    elif options.published:
-        model, processor = untrained(VocabularyConfig.published(options.published), essays["train"])
-        settings = replace(PUBLISHED_SETTINGS, seed=options.seed)
     else:
-        model, processor = untrained(VocabularyConfig(), essays["train"])
-    training, dev = (vocabulary_table(processor, essays[part]) for part in ("train", "dev"))
+        model, processor = untrained(config, essays[0])
+    if (options.data / "cefr/cefrj").is_dir():
+        processor.word_lists = load_word_lists(options.data)
+    training, dev = (vocabulary_table(processor, part) for part in essays)
     if model.config.statistics and not options.start_from:
         model.standardiser.fit(training["features"])
-    fit_table(accelerator, model, training, dev, settings, epochs=options.epochs, batch_size=BATCH_SIZE)
+    saved = checkpoint_file(options, "vocabulary")
+    fit_table(
+        accelerator, model, training, dev, settings, epochs=options.epochs, batch_size=BATCH_SIZE, checkpoint=saved
+    )
     save_in_half_precision(accelerator, model, processor, options.out)
 
 

@@ -2,9 +2,9 @@
 
 import regex
 
-from hubmodels.assessment.oddities import oddities
 from hubmodels.text.lexicon import zipf
 from hubmodels.text.normalise import plain
+from hubmodels.text.oddities import oddities
 
 MAX_WORDS = 25_000
 MAX_CHARACTERS = 250_000

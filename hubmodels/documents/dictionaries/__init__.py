@@ -1,0 +1,1 @@
+"""Readers: dictionaries in several formats to `Sense` records."""

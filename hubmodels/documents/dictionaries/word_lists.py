@@ -1,0 +1,72 @@
+"""Dictionaries that are tables: TSV, CSV, and MUSE's pairs with a space between."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from hubmodels.documents.dictionaries.senses import WORD_CLASSES, Sense, glossed, headword_key
+from hubmodels.errors import InputError
+
+_SEPARATORS = "\t;,| "
+_TITLE_ROWS = 10
+_HEADWORDS = frozenset("word headword lemma term entry source".split())
+_GLOSSES = frozenset("gloss glosses translation translations definition meaning target".split())
+_LANGUAGES = frozenset("english spanish french german italian portuguese quechua swahili".split())
+_CLASSES = frozenset(["pos", "part of speech", "word class", "tags"])
+Rows = list[tuple[int, list[str]]]
+
+
+def table_rows(text: str) -> Rows:
+    """Numbered rows that are not blank, cut at the first separator that nearly all of them have."""
+    for separator in _SEPARATORS:
+        quoting: Any = csv.QUOTE_NONE if separator in "\t " else csv.QUOTE_MINIMAL
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, quoting=quoting, skipinitialspace=True)
+        rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader if "".join(cells).strip()]
+        if 2 * sum(len(cells) > 1 for _, cells in rows) > len(rows):
+            return rows
+    raise InputError("It has no two columns, with a tab, comma, semicolon or space between them.")
+
+
+def table_senses(text: str) -> Iterator[Sense]:
+    rows = table_rows(text)
+    first = next((at for at, (_, cells) in enumerate(rows[:_TITLE_ROWS]) if _is_header(cells)), None)
+    header, rows = ([], rows) if first is None else (rows[first][1], rows[first + 1 :])
+    rows = [(number, cells) for number, cells in rows if cells != header]
+    word, gloss, word_class = _by_name(header) if header else _by_content(rows)
+    width = len(header) or max(word, gloss, word_class or 0) + 1
+    for number, cells in rows:
+        cells = cells + [""] * width
+        if any(cells[width:]) and gloss != width - 1:
+            raise InputError(f"Row {number} has more cells than the others. Put quotation marks around its gloss.")
+        written = ", ".join(cells[gloss:]) if gloss == width - 1 else cells[gloss]
+        yield glossed(cells[word], "" if word_class is None else cells[word_class], written)
+
+
+def _is_header(cells: Sequence[str]) -> bool:
+    names = {headword_key(cell) for cell in cells} - {""}
+    return len(names & (_HEADWORDS | _GLOSSES | _LANGUAGES | _CLASSES)) >= 2
+
+
+def _by_name(header: Sequence[str]) -> tuple[int, int, int | None]:
+    names = list(map(headword_key, header))
+    classes = [at for at, name in enumerate(names) if name in _CLASSES or name.endswith("_tags")]
+    others = [at for at, name in enumerate(names) if name and at not in classes and name not in ("id", "sense")]
+    languages = [at for at in others if names[at] in _LANGUAGES]
+    words = [at for at in others if names[at] in _HEADWORDS] or languages[:1] or others[:1]
+    glosses = [at for at in others if names[at] in _GLOSSES] or [at for at in languages if at not in words]
+    glosses = glosses or [at for at in others if at not in words]
+    if len(words) != 1 or len(glosses) != 1 or words == glosses:
+        raise InputError(f"Its columns are {', '.join(header)}. Name one 'word' and one 'translation'.")
+    return words[0], glosses[0], classes[0] if classes else None
+
+
+def _by_content(rows: Rows) -> tuple[int, int, int | None]:
+    """Without a header, the word comes first, and a column of word classes is known by its tags."""
+    tags = Counter(at for _, cells in rows for at, cell in enumerate(cells) if cell.lower() in WORD_CLASSES)
+    word_class = next((at for at in (1, 2) if 2 * tags[at] > len(rows)), None)
+    numbers = sum(any(cell.replace(".", "").isdigit() for cell in cells) for _, cells in rows)
+    if 2 * numbers > len(rows):
+        raise InputError("It has a column of numbers and no header. Add one that names 'word' and 'translation'.")
+    return 0, 2 if word_class == 1 else 1, word_class

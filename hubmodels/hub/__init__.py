@@ -1,0 +1,1 @@
+"""Exporting and publishing to the Hugging Face Hub."""

@@ -1,0 +1,64 @@
+"""Push the models to the Hugging Face Hub, and create the Space. A repeat uploads only what has changed."""
+
+import tempfile
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from huggingface_hub import HfApi
+from huggingface_hub.errors import HfHubHTTPError
+from huggingface_hub.utils import validate_repo_id
+
+from hubmodels.errors import HubmodelsError, InputError
+from hubmodels.hub.export import export_model
+from hubmodels.hub.space import write_space
+from hubmodels.models.registry import KINDS
+
+_SPACE = "space"
+_TARGETS = (*KINDS, _SPACE)
+
+
+def _repo_id(namespace: str, name: str) -> str:
+    return f"{namespace}/hubmodels" + f"-{name.replace('_', '-')}" * (name != _SPACE)
+
+
+def _publish(name: str, folder: Path, options: Namespace) -> None:
+    repo_id, kind = _repo_id(options.namespace, name), "space" if name == _SPACE else "model"
+    if name == _SPACE:
+        write_space(folder)
+    else:
+        export_model(name, None, folder, repo_id)
+    sizes = [path.stat().st_size for path in folder.rglob("*") if path.is_file()]
+    action = "Would push" if options.dry_run else "Pushing"
+    print(f"{action} the {kind} {repo_id}: {len(sizes)} files, {sum(sizes) / 1e6:,.0f} MB")
+    if not options.dry_run:
+        api, is_space = HfApi(), name == _SPACE
+        api.create_repo(
+            repo_id, repo_type=kind, private=options.private, space_sdk="gradio" if is_space else None, exist_ok=True
+        )
+        # Code and weights of an earlier version must not stay beside the new.
+        stale = ["hubmodels/*"] if is_space else ["*.py", "*.safetensors"]
+        api.upload_folder(
+            repo_id=repo_id, repo_type=kind, folder_path=folder, delete_patterns=stale, commit_message="Publish"
+        )
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--namespace", required=True, help="your user or organisation; log in with `hf auth login`")
+    parser.add_argument("--dry-run", action="store_true", help="build everything and say what would be pushed")
+    parser.add_argument("--only", nargs="+", choices=_TARGETS, default=_TARGETS)
+    parser.add_argument("--private", action="store_true", help="for repositories that do not exist yet")
+    parser.add_argument("--out", type=Path, metavar="DIR", help="keep the built folders here")
+    options = parser.parse_args(arguments)
+    try:
+        validate_repo_id(_repo_id(options.namespace, _SPACE))
+        if options.out and (taken := [name for name in options.only if (options.out / name).exists()]):
+            raise InputError(f"{options.out / taken[0]} exists already. Choose another --out.")
+        for name in dict.fromkeys(options.only):
+            with tempfile.TemporaryDirectory() as scratch:
+                _publish(name, Path(options.out or scratch, name), options)
+    except HfHubHTTPError as error:
+        parser.exit(1, f"error: The Hub refused. Log in with `hf auth login`, with a token that may write.\n{error}\n")
+    except (HubmodelsError, OSError, ValueError) as error:
+        parser.exit(1, f"error: {error}\n")

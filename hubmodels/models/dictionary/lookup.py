@@ -1,0 +1,100 @@
+"""A dictionary from any source, and the questions that users ask of it."""
+
+import hashlib
+import math
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+import torch
+
+from hubmodels import __version__
+from hubmodels.documents.dictionaries.files import is_wordnet, read_senses
+from hubmodels.documents.dictionaries.wordnet import wordnet_folder
+from hubmodels.downloads import BUNDLED, cache_folder
+from hubmodels.errors import InputError
+from hubmodels.models.base import quietly
+from hubmodels.models.dictionary.building import build_dictionary
+from hubmodels.models.dictionary.configuration_dictionary import MEASURES, DictionaryConfig
+from hubmodels.models.dictionary.modeling_dictionary import DictionaryModel
+from hubmodels.models.dictionary.processing_dictionary import DictionaryProcessor
+
+_SHORTLIST = 500
+
+
+@dataclass(frozen=True)
+class Similarity:
+    """Without a `score`, `unknown` gives near spellings for each word that the dictionary lacks.
+
+    If that is empty too, the published measure found no noun in one of the entries.
+    """
+
+    score: float | None
+    unknown: dict[str, list[str]] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        if self.score is not None:
+            return f"{self.score:.4f}"
+        words = [word + f" (near: {', '.join(near)})" * bool(near) for word, near in self.unknown.items()]
+        return f"unknown: {'; '.join(words) or 'an entry has no noun'}"
+
+
+@dataclass(frozen=True)
+class Dictionary:
+    model: DictionaryModel
+    processor: DictionaryProcessor
+
+    @classmethod
+    def open(cls, source: str | Path = "quechua", *, reverse: bool = False) -> Self:
+        """`source` is "quechua", "wordnet", a dictionary's file, WordNet's folder, or a checkpoint."""
+        path, name = Path(source), str(source).lower()
+        if name in ("quechua", "wordnet") and not path.exists():
+            path = wordnet_folder() if name == "wordnet" else BUNDLED / "dictionary"
+        if path.is_file():
+            return cls(*build_dictionary(read_senses(path, reverse=reverse), DictionaryConfig()))
+        if reverse:
+            raise InputError("Only a bilingual dictionary's file can be reversed.")
+        path = _wordnet_checkpoint(path) if is_wordnet(path) else path
+        if not (path / "config.json").exists() and (path.exists() or path.suffix or len(path.parts) != 2):
+            raise InputError(f"There is no dictionary at {source}.")
+        name = path.as_posix()
+        return cls(DictionaryModel.from_pretrained(name), DictionaryProcessor.from_pretrained(name))
+
+    def similarity(self, first: str, second: str, measure: str | None = None) -> Similarity:
+        if measure not in (None, *MEASURES):
+            raise InputError(f"The measure is {' or '.join(MEASURES)}, not {measure!r}.")
+        ids = [self.processor.find(word) for word in (first, second)]
+        if None in ids:
+            missing = [word for word, found in zip((first, second), ids, strict=True) if found is None]
+            return Similarity(None, {word: self.processor.near_spellings(word) for word in missing})
+        score = self.model(torch.tensor([ids]), measure).scores.item()
+        return Similarity(None if math.isnan(score) else score)
+
+    @torch.inference_mode()
+    def neighbours(self, word: str, count: int = 10, measure: str | None = None) -> list[tuple[str, float]]:
+        """The best of the few hundred headwords whose own entries match most."""
+        model, own = self.model, self.processor.headword_id(word)
+        meaning = model.spread(model.meaning(own, measure)).nan_to_num()
+        matches = meaning.new_zeros(model.config.num_words)
+        matches.index_add_(0, model.edge_words, meaning[model.edge_terms] * model.weights.sqrt())
+        shortlist = matches.topk(min(max(_SHORTLIST, count + 1), len(matches))).indices.tolist()
+        scores = {other: float(model.meaning(other, measure).dot(meaning)) for other in shortlist if other != own}
+        best = sorted((other for other in scores if scores[other] > 0), key=lambda other: (-scores[other], other))
+        return [(self.processor.headwords[other], scores[other]) for other in best[:count]]
+
+
+def _wordnet_checkpoint(folder: Path) -> Path:
+    """Building it takes half a minute, so it is kept."""
+    digest = hashlib.sha256(__version__.encode())
+    for file in sorted([*folder.glob("data.*"), *folder.glob("index.*")]):
+        digest.update(file.read_bytes())
+    checkpoint = cache_folder() / "dictionaries" / digest.hexdigest()
+    if not checkpoint.exists():
+        checkpoint.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=checkpoint.parent) as scratch, quietly():
+            for part in build_dictionary(read_senses(folder), DictionaryConfig(is_monolingual=True)):
+                part.save_pretrained(Path(scratch, "built"))
+            if not checkpoint.exists():  # Another process may have finished first.
+                Path(scratch, "built").rename(checkpoint)
+    return checkpoint

@@ -1,0 +1,49 @@
+"""The words of a text that are not English, each with the words around it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from wordfreq import freq_to_zipf, get_frequency_dict
+
+from hubmodels.text.guards import is_name
+from hubmodels.text.lexicon import is_word
+from hubmodels.text.segments import segment_text
+from hubmodels.text.tokens import Token
+
+_LANGUAGES = ("ca", "de", "es", "fr", "id", "it", "nl", "pl", "pt", "ro", "sv", "tr", "vi")
+_LEAST_FREQUENCY = 2e-6
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A word, between the other tokens of its sentence."""
+
+    token: Token
+    before: list[Token]
+    after: list[Token]
+    is_name: bool = False
+
+
+def word_gaps(text: str, *, only_unknown: bool = True) -> Iterator[Gap]:
+    for segment in segment_text(text, lambda form: True):
+        tokens = segment.tokens
+        for index, token in enumerate(tokens):
+            if token.kind == "word" and not (only_unknown and is_word(token.form)):
+                yield Gap(token, tokens[:index], tokens[index + 1 :], is_name(segment, index))
+
+
+@cache
+def _foreign_frequencies() -> dict[str, float]:
+    found: dict[str, float] = {}
+    for language in _LANGUAGES:
+        for word, frequency in get_frequency_dict(language, "small").items():
+            if frequency > found.get(word, _LEAST_FREQUENCY):
+                found[word] = frequency
+    return found
+
+
+def foreign_zipf(word: str) -> float:
+    """A word's frequency in the Latin-script language that uses it most, or 0 if it is rare in all."""
+    frequency = _foreign_frequencies().get(word.lower())
+    return freq_to_zipf(frequency) if frequency else 0.0

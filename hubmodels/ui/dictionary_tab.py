@@ -1,0 +1,108 @@
+"""Dictionary similarity: the paths between two words, beside the cosine of their vectors."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import gradio as gr
+
+from hubmodels import plots
+from hubmodels.assessment import embeddings
+from hubmodels.assessment.assessor import Assessor
+from hubmodels.errors import HubmodelsError, InputError
+from hubmodels.models.dictionary.lookup import Dictionary
+from hubmodels.models.dictionary.paths import joining_paths
+from hubmodels.models.scorer.word_vectors import MAX_GLOVE_WORDS, WordVectors, glove_vectors, spacy_vectors
+from hubmodels.reports import markup
+from hubmodels.ui.transfers import MODEL_QUEUE, PRIVATE, on_disk, shows_errors, taken
+
+_QUECHUA, _ENGLISH, _MULTILINGUAL, _OWN = "Quechua", "English", "Spanish or French", "Your file"
+_SCORES = ("Dictionary, 0 to 1", "As published, 0 to 2.25", "Vectors’ cosine")
+_MAX_WORD = 100
+built_in = cache(Dictionary.open)
+
+
+@dataclass
+class Uploads:
+    dictionary: Dictionary | None = None
+    vectors: WordVectors | None = None
+
+
+@shows_errors
+def _take_dictionary(paths: list[str], uploads: Uploads) -> tuple[str, str]:
+    files = taken(paths)
+    if len(files) > 1 and not any(name.lower().endswith(".index") for name in files):
+        raise InputError("Upload one dictionary: one file, or dictd's .index with its .dict.dz.")
+    with on_disk(files) as folder:
+        uploads.dictionary = Dictionary.open(folder / max(files, key=lambda name: name.lower().endswith(".index")))
+    return _OWN, _OWN if uploads.vectors else _MULTILINGUAL
+
+
+@shows_errors
+def _take_vectors(path: str, uploads: Uploads) -> str:
+    with on_disk({"vectors": next(iter(taken(path).values()))}) as folder:
+        uploads.vectors = glove_vectors(folder / "vectors")
+    return _OWN
+
+
+def _embedding(name: str, uploads: Uploads) -> embeddings.Embedding:
+    if name == _QUECHUA:
+        return embeddings.from_checkpoint(built_in("quechua"))
+    if name == _MULTILINGUAL:
+        return embeddings.multilingual()
+    vectors = spacy_vectors() if name == _ENGLISH else uploads.vectors
+    if vectors is None:
+        raise InputError("Upload your word vectors first.")
+    return embeddings.from_table(vectors)
+
+
+def _pair_html(dictionary: Dictionary, embedding: embeddings.Embedding, first: str, second: str) -> str:
+    paths = joining_paths(dictionary, first, second)
+    said = {str(n): " – ".join(step.word for step in path) for n, path in enumerate(paths, 1)}
+    drawn = markup.plot_html(plots.path_plot(paths), said) if paths else "<p>No path joins them within two layers.</p>"
+    near = [
+        (word, ", ".join(f"{other} ({score:.2f})" for other, score in dictionary.neighbours(word, 6)))
+        for word in (first, second)
+    ]
+    scores = markup.table_html(_SCORES, [embeddings.comparison(dictionary, embedding, first, second)])
+    return scores + drawn + markup.table_html(("Word", "Nearest in the dictionary"), near)
+
+
+def _compare(first: str, second: str, source: str, vectors: str, uploads: Uploads) -> tuple[str, str]:
+    paper = ""
+    try:
+        dictionary = uploads.dictionary if source == _OWN else built_in("quechua" if source == _QUECHUA else "wordnet")
+        if dictionary is None:
+            raise InputError("Upload your dictionary first.")
+        embedding = _embedding(vectors, uploads)
+        if source != _OWN:
+            rows = embeddings.paper_rows(dictionary, embedding, in_quechua=source == _QUECHUA)
+            paper = "<h3>The paper’s pairs</h3>" + markup.table_html(("Pair", *_SCORES), rows)
+        return _pair_html(dictionary, embedding, first or "", second or ""), paper
+    except HubmodelsError as error:
+        return markup.warnings_html([str(error)]), paper
+
+
+def build(assessor: Assessor) -> None:
+    gr.Markdown(
+        "How alike two words are, by the translations or definitions that join them. A dictionary has its own "
+        "biases, as vectors do. English (WordNet) and the Spanish and French vectors are fetched on first use."
+    )
+    uploads = gr.State(Uploads())
+    with gr.Row():
+        with gr.Column():
+            with gr.Row():
+                first = gr.Textbox("qhari", label="First word", max_length=_MAX_WORD, elem_id="dictionary-first")
+                second = gr.Textbox("machu", label="Second word", max_length=_MAX_WORD, elem_id="dictionary-second")
+            source = gr.Radio([_QUECHUA, _ENGLISH, _OWN], value=_QUECHUA, label="Dictionary")
+            note = f"Of your own word2vec or fastText text file, the first {MAX_GLOVE_WORDS:,} words are used."
+            vectors = gr.Radio([_QUECHUA, _ENGLISH, _MULTILINGUAL, _OWN], value=_QUECHUA, label="Vectors", info=note)
+            with gr.Row():
+                own = gr.UploadButton("Upload a dictionary", file_count="multiple", elem_id="dictionary-upload")
+                own_vectors = gr.UploadButton("Upload word vectors", elem_id="dictionary-vectors")
+            submit = gr.Button("Compare", variant="primary", elem_id="dictionary-submit")
+        beside = gr.HTML(elem_id="dictionary-beside")
+    below = gr.HTML(elem_id="dictionary-below")
+    source.input(lambda name: gr.skip() if name == _OWN else name, source, vectors, **PRIVATE)
+    own.upload(_take_dictionary, [own, uploads], [source, vectors], **PRIVATE, **MODEL_QUEUE)
+    own_vectors.upload(_take_vectors, [own_vectors, uploads], vectors, **PRIVATE, **MODEL_QUEUE)
+    submit.click(_compare, [first, second, source, vectors, uploads], [beside, below], **PRIVATE, **MODEL_QUEUE)
