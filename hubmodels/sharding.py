@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from datetime import timedelta
 from typing import TypeVar
 
+import torch
 from accelerate import PartialState
-from accelerate.utils import gather_object
+from accelerate.utils import gather_object, parse_flag_from_env
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -13,9 +14,14 @@ Result = TypeVar("Result")
 PATIENCE = timedelta(hours=12)
 
 
+def on_cpu() -> bool:
+    """accelerate joins CPU processes only when told that they are. Otherwise each would do, and write, everything."""
+    return not torch.cuda.is_available() or parse_flag_from_env("ACCELERATE_USE_CPU")
+
+
 def join_processes() -> bool:
     """Gives this process its GPU, if there is one. True in the process that should write."""
-    return PartialState(timeout=PATIENCE).is_main_process
+    return PartialState(on_cpu(), timeout=PATIENCE).is_main_process
 
 
 def own_share(items: Sequence[Item]) -> Sequence[Item]:

@@ -2,6 +2,10 @@
 
 import json
 import os
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -20,6 +24,9 @@ from transformers import (
 from hubmodels.downloads import model_folder
 from hubmodels.scales import CEFR_LEVELS, TRAITS
 
+# Two test processes, and the programs that they start, share the cores.
+os.environ["OMP_NUM_THREADS"] = "1"
+torch.set_num_threads(1)
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
@@ -121,8 +128,15 @@ def made_up_data(tmp_path_factory):
     write("essays/ellipse/test.jsonl", scored(range(120, 144)))
     write("gec/wi/json/A.train.json", corrected(range(121)))
     write("gec/wi/json/A.dev.json", corrected(range(121, 145)))  # Its first writer is also in train.
+    misspelt = [
+        {"id": thing, "text": f"He likes {thing[:2]}{thing[1:]}.", "edits": [[0, [[9, 10 + len(thing), thing]]]]}
+        for thing in THINGS
+    ]
     for part in ("train", "dev", "test"):
-        write(f"gec/fce/json/fce.{part}.json", corrected(range(12)))
+        write(f"gec/fce/json/fce.{part}.json", [*corrected(range(12)), *misspelt])
+    for name, step in (("tatoeba/english.txt", 0), ("openstax/book.txt", 1)):
+        (root / "native" / name).parent.mkdir(parents=True)
+        (root / "native" / name).write_text("\n".join(_essay(n)[1] for n in range(step, 60, 2)))
     answers = [
         {"id": f"a{n}", "question": f"q{n // 2}", "text": _essay(n)[1], "level": CEFR_LEVELS[n % 6]} for n in range(24)
     ]
@@ -134,3 +148,20 @@ def made_up_data(tmp_path_factory):
 def graded_essays():
     """Thirty texts, each with its level from 0 to 5."""
     return [_essay(number)[:2] for number in range(30)]
+
+
+@pytest.fixture(scope="session")
+def serve():
+    """Starts an app.py and gives its address."""
+
+    @contextmanager
+    def serving(app, **extra):
+        environment = {name: value for name, value in os.environ.items() if not name.startswith("GRADIO_")} | extra
+        command = [sys.executable, "-u", str(app)]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
+            try:
+                yield next(found[0] for line in server.stdout if (found := re.search(r"http://\S+", line)))
+            finally:
+                server.kill()
+
+    return serving

@@ -16,11 +16,12 @@ from hubmodels.downloads import BUNDLED, model_folder
 from hubmodels.errors import ModelUnavailableError
 from hubmodels.models.corrector.correcting import Corrector
 from hubmodels.models.word_repair.repairing import WordRepairer
+from hubmodels.sharding import on_cpu
 from hubmodels.text.parsing import english
 
 
 def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    return torch.device("cpu" if on_cpu() else "cuda")
 
 
 @dataclass(frozen=True)

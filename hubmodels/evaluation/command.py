@@ -1,10 +1,11 @@
-"""Measure a model, print its figures and, with --write, put them in its card."""
+"""Measure the bundled models, and regenerate the results page and the cards' figures. All sections take hours."""
 
-from argparse import Namespace
+from argparse import ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
 from accelerate import Accelerator
+from accelerate.utils import set_seed
 
 from hubmodels.evaluation import (
     asap,
@@ -18,11 +19,14 @@ from hubmodels.evaluation import (
     word_repair,
 )
 from hubmodels.evaluation.figures import write_section
+from hubmodels.evaluation.headlines import update_cards
 from hubmodels.models import BUNDLED
 from hubmodels.training.options import data_parser, run
 
+_RESULTS = Path(__file__).parents[2] / "docs/results.md"
 _SECTIONS = {
     "vocabulary": vocabulary.results,
+    "vocabulary-stuffing": vocabulary.stuffing,
     "vocabulary-published": vocabulary.published,
     "cefr": cefr.results,
     "cefr-published": cefr.published,
@@ -54,18 +58,30 @@ _SECTIONS = {
 
 
 def evaluate(accelerator: Accelerator, options: Namespace) -> None:
-    options.model = options.model or BUNDLED / options.section.partition("-")[0]
-    figures = _SECTIONS[options.section](accelerator, options)
-    print(figures)
-    if options.write:
-        write_section(options.write, options.section, figures)
+    is_published = not options.model and options.part == "test" and options.seed == 0 and _RESULTS.exists()
+    page = options.write or (_RESULTS if is_published else None)
+    for section in options.sections or _SECTIONS:
+        model = options.model or BUNDLED / section.partition("-")[0]
+        set_seed(options.seed)
+        figures = _SECTIONS[section](accelerator, Namespace(**vars(options) | {"model": model, "write": page}))
+        print(f"{section}\n\n{figures}\n", flush=True)
+        if page and accelerator.is_main_process:
+            write_section(page, section, figures)
+            if page == _RESULTS:
+                update_cards(page, _RESULTS.parents[1] / "model_cards")
+
+
+def _section_name(name: str) -> str:
+    if name not in _SECTIONS:
+        raise ArgumentTypeError(f"choose from {', '.join(_SECTIONS)}")
+    return name
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = data_parser(__doc__)
-    parser.add_argument("section", choices=_SECTIONS)
-    parser.add_argument("--model", type=Path, help="default: the bundled checkpoint")
-    parser.add_argument("--write", type=Path, metavar="CARD", help="a Markdown file with this section's markers")
+    parser.add_argument("sections", nargs="*", type=_section_name, help=f"default: all of {', '.join(_SECTIONS)}")
+    parser.add_argument("--model", type=Path, help="another checkpoint, whose figures are only printed")
+    parser.add_argument("--write", type=Path, metavar="FILE", help="another Markdown file with the sections' markers")
     parser.add_argument("--augmenter", default="openai-community/gpt2", help="for cefr-published")
     parser.add_argument("--part", choices=["test", "dev"], default="test", help="for the sections on ASAP and warnings")
     parser.add_argument("--int8", action="store_true", help="for the sections on ASAP: encode faster, with some noise")

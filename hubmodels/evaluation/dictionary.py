@@ -71,10 +71,12 @@ def results(accelerator: Accelerator, options: Namespace) -> str:
         sets[name] = pd.read_csv(_file(options, file), sep=r"\s+", names=["word1", "word2", "score"])
     bare = [sense._replace(broader=()) for sense in read_senses(wordnet_folder())]
     without = _measures(Dictionary(*build_dictionary(bare, DictionaryConfig(is_monolingual=True))))["**Weighted**"]
-    measures = _spacy() | {"Weighted, without broader terms": without} | _measures(Dictionary.open("wordnet"))
+    published, weighted = _measures(Dictionary.open("wordnet")).values()
+    measures = _spacy() | {"As published, on WordNet": published, "Weighted, without broader terms": without}
+    measures["**Weighted, on WordNet**"] = weighted
     rows = [[name, *(_agreement(_scores(measure, p), p) for p in sets.values())] for name, measure in measures.items()]
     started = time.perf_counter()
-    _scores(measures["**Weighted**"], simlex)
+    _scores(weighted, simlex)
     speed = (
         f"A pair takes {1000 * (time.perf_counter() - started) / len(simlex):.2f} ms with WordNet, once it is loaded."
     )

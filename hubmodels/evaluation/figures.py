@@ -1,4 +1,4 @@
-"""Bootstrap intervals, Markdown tables, and their place in a model card."""
+"""Bootstrap intervals, Markdown tables, and their place in a page."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -41,10 +41,18 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return "\n".join("| " + " | ".join(map(str, row)) + " |" for row in (header, ["---"] * len(header), *rows))
 
 
-def write_section(card: Path, name: str, figures: str) -> None:
-    """Replace what stands between `<!-- name -->` and `<!-- /name -->`."""
-    marked = re.compile(f"(<!-- {name} -->\n).*?(<!-- /{name} -->)", re.DOTALL)
-    text, count = marked.subn(lambda match: f"{match[1]}{figures}\n{match[2]}", card.read_text("utf-8"))
-    if not count:
-        raise InputError(f"{card} has no <!-- {name} --> section.")
-    card.write_text(text, "utf-8")
+def _section(page: Path, name: str) -> re.Match[str]:
+    """What stands between `<!-- name -->` and `<!-- /name -->`."""
+    found = re.search(f"(?<=<!-- {name} -->\n).*?(?=<!-- /{name} -->)", page.read_text("utf-8"), re.DOTALL)
+    if not found:
+        raise InputError(f"{page} has no <!-- {name} --> section.")
+    return found
+
+
+def read_section(page: Path, name: str) -> list[str]:
+    return _section(page, name)[0].splitlines()
+
+
+def write_section(page: Path, name: str, figures: str) -> None:
+    old = _section(page, name)
+    page.write_text(f"{old.string[: old.start()]}{figures}\n{old.string[old.end() :]}", "utf-8")

@@ -97,6 +97,12 @@ class Standardiser(nn.Module):
         return ((inputs - self.mean) / self.deviation).clamp(-self._LIMIT, self._LIMIT)
 
 
+def lstm_states(lstm: nn.Module, inputs: torch.Tensor) -> torch.Tensor:
+    """Outside mixed precision, since most processors have no bfloat16 kernel for an LSTM."""
+    with torch.autocast("cpu", enabled=False):
+        return lstm(inputs.to(next(lstm.parameters()).dtype))[0]
+
+
 class Processor:
     """Turns raw text into a model's tensors. Its settings are the model's own config."""
 

@@ -17,7 +17,7 @@ PATTERN_EXAMPLES = {
         "past_simple_active_aux": "She did not call.",
         "present_simple_active_modal": "She can swim.",
         "present_simple_passive": "The bread is made here.",
-        "gerund_xcomp": "She enjoys reading.",
+        "gerund_xcomp": "She likes reading books.",
         "gerund_pcomp": "She is good at drawing.",
     },
     "A2": {

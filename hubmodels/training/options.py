@@ -10,7 +10,7 @@ from accelerate import Accelerator
 from accelerate.utils import DistributedDataParallelKwargs, InitProcessGroupKwargs, set_seed
 
 from hubmodels.errors import HubmodelsError, InputError
-from hubmodels.sharding import PATIENCE
+from hubmodels.sharding import PATIENCE, on_cpu
 from hubmodels.training.tracking import JsonLinesTracker
 
 _CHECKPOINTS = "checkpoints"
@@ -49,6 +49,7 @@ def checkpoint_file(options: Namespace, name: str) -> Path:
 def _accelerator(options: Namespace) -> Accelerator:
     tracker = getattr(options, "tracker", None)
     accelerator = Accelerator(
+        cpu=on_cpu(),
         mixed_precision=getattr(options, "mixed_precision", None),
         gradient_accumulation_steps=getattr(options, "gradient_accumulation", 1),
         log_with=JsonLinesTracker(options.out / "log.jsonl") if tracker == JsonLinesTracker.name else tracker,

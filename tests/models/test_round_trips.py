@@ -9,6 +9,7 @@ from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM, AutoProce
 from hubmodels import models
 from hubmodels.errors import ModelUnavailableError
 from hubmodels.models import BUNDLED
+from hubmodels.models.registry import KINDS
 
 TEXTS = ["My sister want a dog.", "Although it was raining heavily, we decided to walk to the station."]
 HEADS = {"cefr": "logits", "scorer": "scores", "vocabulary": "scores"}
@@ -58,7 +59,7 @@ def test_the_corrector_saves_whole_and_keeps_its_own_output_layer(tmp_path):
     assert processor.tokenizer.decode(written[0], skip_special_tokens=True) == "My sister wants a dog."
 
 
-@pytest.mark.parametrize("name", [*HEADS, "corrector"])
+@pytest.mark.parametrize("name", KINDS)
 def test_a_missing_weight_is_an_error(name, tmp_path):
     folder = shutil.copytree(BUNDLED / name, tmp_path / name)
     file = min(folder.rglob("*.safetensors"))
@@ -69,7 +70,7 @@ def test_a_missing_weight_is_an_error(name, tmp_path):
         AutoModel.from_pretrained(folder)
 
 
-@pytest.mark.parametrize("name", [*HEADS, "corrector"])
+@pytest.mark.parametrize("name", KINDS)
 def test_a_later_format_is_refused(name, tmp_path):
     config = json.loads((BUNDLED / name / "config.json").read_text())
     assert config["format_version"] == 1

@@ -93,3 +93,18 @@ def test_each_kind_of_scorer_learns(parts, common, tiny_roberta, tmp_path):
     texts = ["He like boat.", "Having considered every alternative, the committee approve the boat."]
     records = Assessor(hubmodels.Checkpoints(scorer=tmp_path / "scorer")).assess(map(Document, "ab", texts), ["scores"])
     assert [record.scores["grammar"].value for record in records] == pytest.approx([2, 4], abs=0.6)
+
+
+def test_a_table_can_replace_the_corpora(graded_essays, tmp_path, capsys):
+    rows = [
+        f"{text} It is number {n}.;{2 + level / 2}".replace(".5", ",5") for n in "abcd" for level, text in graded_essays
+    ]
+    table, arguments = tmp_path / "essays.csv", ["--out", str(tmp_path / "own"), "--epochs", "60"]
+    table.write_text("\n".join(["My essays", "Text;Vocabulary", *rows]))
+    vocabulary.main(["--data", str(table), *arguments])
+    score = Assessor(hubmodels.Checkpoints(vocabulary=tmp_path / "own")).vocabulary_score
+    assert score(graded_essays[5][1]) - score(graded_essays[0][1]) > 1
+    table.write_text("\n".join(["text;vocabulary", *rows, "He like it.;9"]))
+    with pytest.raises(SystemExit):
+        vocabulary.main(["--data", str(table), *arguments])
+    assert "9 is not from 1 to 5" in capsys.readouterr().err

@@ -3,11 +3,8 @@
 import csv
 import io
 import json
-import os
 import re
 import shutil
-import subprocess
-import sys
 import zipfile
 from pathlib import Path
 
@@ -25,15 +22,9 @@ def uploads(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def address(uploads):
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("GRADIO_")}
-    environment["GRADIO_TEMP_DIR"] = str(uploads)
-    command = [sys.executable, "-u", str(Path(__file__).parents[2] / "app.py")]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
-        try:
-            yield next(found[0] for line in server.stdout if (found := re.search(r"http://\S+", line)))
-        finally:
-            server.kill()
+def address(uploads, serve):
+    with serve(Path(__file__).parents[2] / "app.py", GRADIO_TEMP_DIR=str(uploads)) as address:
+        yield address
 
 
 @pytest.fixture
@@ -75,7 +66,9 @@ def test_each_models_tab(page):
     text = "My aunt has been keeping three rabbit."
     expect(submit(page, "CEFR level", "cefr", text)[1]).to_contain_text("present perfect continuous active")
     expect(submit(page, "Trait scores", "scores", text)[0]).to_contain_text("Phraseology")
-    expect(submit(page, "Vocabulary", "vocabulary", text)[0].locator("strong")).to_have_text(re.compile(r"[1-4]\.\d"))
+    beside, below = submit(page, "Vocabulary", "vocabulary", text)
+    expect(beside.locator("strong")).to_have_text(re.compile(r"[1-4]\.\d"))
+    expect(below.locator(".hm-text .hm-A1").first).to_have_text("My")
     beside, below = submit(page, "Corrector", "correct", text)
     expect(beside.locator("ins")).to_have_text("rabbits")
     page.locator("#correct-mode").get_by_label("fluent").check()
@@ -88,6 +81,20 @@ def upload(page, button, name, rows):
     with page.expect_file_chooser() as chooser:
         page.locator(button).click()
     chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": text.getvalue().encode()})
+
+
+def test_the_word_tabs(page):
+    page.set_viewport_size({"width": 1400, "height": 900})
+    expect(submit(page, "Word repair", "repair", "I like my frend.")[0]).to_contain_text("I like my friend.")
+    page.get_by_role("tab", name="Dictionary", exact=True).click()
+    page.locator("#dictionary-submit").click()
+    expect(page.locator("#dictionary-beside img")).to_have_attribute("alt", re.compile("qhari – .* – machu"))
+    expect(page.locator("#dictionary-below")).to_contain_text("llama, alpaca")
+    upload(page, "#dictionary-upload", "mine.csv", [("qhari", "<b>pebble"), ("machuu", "rock")])
+    expect(page.get_by_label("Your file").first).to_be_checked()
+    page.get_by_label("English").last.check()
+    page.locator("#dictionary-submit").click()
+    expect(page.locator("#dictionary-beside")).to_contain_text("Near spellings: machuu")
 
 
 def downloaded(page, link):

@@ -6,6 +6,7 @@ Inputs are word vectors, padded at the end with rows of zeros.
 import torch
 from torch import nn
 
+from ..base import lstm_states
 from .configuration_scorer import WORD_ENCODER_OUTPUTS, ScorerConfig
 
 _WINDOW = 3
@@ -27,7 +28,7 @@ class Level(nn.Module):
         if self.convolution:
             states = self.convolution(states.mT).mT.relu()
         if self.lstm:
-            states = self.lstm(states)[0]
+            states = lstm_states(self.lstm, states)
         weights = self.attention(states)[..., 0] if self.attention else states.new_zeros(mask.shape)
         return (weights.masked_fill(~mask, -1e4).softmax(-1)[:, None] @ states)[:, 0]
 

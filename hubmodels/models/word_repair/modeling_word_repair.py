@@ -8,7 +8,7 @@ from torch.nn import functional
 from transformers import initialization
 from transformers.utils import ModelOutput
 
-from ..base import StrictModel
+from ..base import StrictModel, lstm_states
 from .configuration_word_repair import WordRepairConfig
 
 PAD, BOUNDARY, UNKNOWN = range(3)
@@ -103,7 +103,7 @@ class WordRepairModel(StrictModel):
         return gains.gather(2, candidate_ids[:, None].expand(-1, 2, -1)).transpose(1, 2)
 
     def _read(self, side: int, ids: torch.Tensor) -> torch.Tensor:
-        states, _ = self.lstms[side](functional.dropout(self.words(ids), self.config.dropout, self.training))
+        states = lstm_states(self.lstms[side], functional.dropout(self.words(ids), self.config.dropout, self.training))
         return self.projections[side](states)
 
     def _loss(self, side: int, ids: torch.Tensor) -> torch.Tensor:

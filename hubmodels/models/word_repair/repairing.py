@@ -40,10 +40,6 @@ class WordRepairer:
         gaps, used = list(word_gaps(text)), words_used(text)
         return [repair for batch in _batches(gaps) for repair in self._ranked(batch, used)]
 
-    def likeliest_words(self, gaps: Sequence[Gap]) -> list[str]:
-        """By both contexts together, whatever was typed."""
-        return [self.processor.words[i] for rows in self._predictions(gaps) for i in self._joint(rows).argmax(1)]
-
     def nearest_words(self, gaps: Sequence[Gap]) -> list[str]:
         """As published: the word nearest to the log-weighted sum of the vectors of each LSTM's proposals."""
         found = []

@@ -1,7 +1,7 @@
 """Train the vocabulary scorer on ELLIPSE."""
 
 import math
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -63,31 +63,42 @@ def vocabulary_table(processor: VocabularyProcessor, essays: Dataset) -> Table:
     }
 
 
-def train(accelerator: Accelerator, options: Namespace) -> None:
+def trained(
+    accelerator: Accelerator, config: VocabularyConfig, options: Namespace
+) -> tuple[VocabularyModel, VocabularyProcessor]:
     corpus = load_scored(options.data, ["vocabulary"])
-    settings = Settings(options.learning_rate, weight_decay=0.3, evaluate_every=100, seed=options.seed)
-    config = VocabularyConfig.from_pretrained(options.start_from) if options.start_from else VocabularyConfig()
-    if options.published and not options.start_from:
-        config, settings = VocabularyConfig.published(options.published), replace(PUBLISHED_SETTINGS, seed=options.seed)
     essays = [with_reading(corpus[part], config) for part in ("train", "dev")]
     if options.start_from:
         model = VocabularyModel.from_pretrained(options.start_from)
         processor = VocabularyProcessor.from_pretrained(options.start_from)
     else:
         model, processor = untrained(config, essays[0])
-    if (options.data / "cefr/cefrj").is_dir():
-        processor.word_lists = load_word_lists(options.data)
     training, dev = (vocabulary_table(processor, part) for part in essays)
     if model.config.statistics and not options.start_from:
         model.standardiser.fit(training["features"])
+    settings = Settings(options.learning_rate, weight_decay=0.3, evaluate_every=100)
+    settings = replace(PUBLISHED_SETTINGS if options.published else settings, seed=options.seed)
     saved = checkpoint_file(options, "vocabulary")
     fit_table(
         accelerator, model, training, dev, settings, epochs=options.epochs, batch_size=BATCH_SIZE, checkpoint=saved
     )
+    return model, processor
+
+
+def train(accelerator: Accelerator, options: Namespace) -> None:
+    config = VocabularyConfig.published(options.published) if options.published else VocabularyConfig()
+    config = VocabularyConfig.from_pretrained(options.start_from) if options.start_from else config
+    model, processor = trained(accelerator, config, options)
+    if (options.data / "cefr/cefrj").is_dir():
+        processor.word_lists = load_word_lists(options.data)
     save_in_half_precision(accelerator, model, processor, options.out)
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
+def vocabulary_parser() -> ArgumentParser:
     parser = training_parser(__doc__, epochs=8, learning_rate=1e-3)
     parser.add_argument("--published", choices=["corpus", "general"], help="the source's approach A or B, full size")
-    run(parser, train, arguments)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    run(vocabulary_parser(), train, arguments)

@@ -1,0 +1,65 @@
+"""The Space's folder, started as a Space starts it."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from gradio_client import Client
+from gradio_client.exceptions import AppError
+from huggingface_hub import SpaceCard
+
+from hubmodels.hub.space import write_space
+
+THINGS = "bicycle garden piano kitchen camera library ticket jacket".split()
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    write_space(folder := tmp_path_factory.mktemp("space"))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def address(folder, serve):
+    with serve(folder / SpaceCard.load(folder / "README.md").data.app_file) as address:
+        yield address
+
+
+def test_the_folder_holds_all_that_it_needs(folder):
+    needs = (folder / "requirements.txt").read_text().split()
+    assert {"gradio", "transformers"} <= {need.partition(">")[0].partition("<")[0] for need in needs}
+    assert not [need for need in needs if need.startswith(("hubmodels", "pytest"))]
+    assert (folder / "hubmodels/weights/word_repair/model.safetensors").exists()
+
+
+def test_visitors_are_told_and_limited(address):
+    client = Client(address, verbose=False)
+    assert "your text leaves your computer" in str(client.config["components"])
+    assert "limit here is 10,000" in client.predict("word " * 2001, api_name="/assess")["warnings"][0]
+    with pytest.raises(AppError, match="quechua or wordnet"):
+        client.predict("a", "b", "words.tsv", api_name="/similarity")
+
+
+def test_each_named_endpoint(address):
+    client, text = Client(address, verbose=False), "My frend want a dog."
+    names = "assess cefr scores correct vocabulary repair similarity".split()
+    assert list(client.view_api(return_format="dict")["named_endpoints"]) == [f"/{name}" for name in names]
+    assert client.predict(text, api_name="/cefr")["cefr"]["level"] in ("A1", "A2")
+    assert len(client.predict(text, api_name="/scores")["scores"]) == 6
+    assert client.predict(text, api_name="/correct")["corrected"] == "My friend wants a dog."
+    assert 1 <= client.predict(text, api_name="/vocabulary")["score"] <= 3
+    assert client.predict(text, api_name="/repair")["repaired"] == "My friend want a dog."
+    assert client.predict("wasi", "wasi", api_name="/similarity")["score"] == pytest.approx(1)
+
+
+def test_eight_users_at_once_each_get_their_own_result(address):
+    clients = [Client(address, verbose=False) for _ in THINGS]
+
+    def visit(client, thing):
+        return client.predict(f"My sister want a {thing}.", api_name="/assess")
+
+    with ThreadPoolExecutor(len(THINGS)) as pool:
+        together = list(pool.map(visit, clients, THINGS))
+    assert [record["corrected"] for record in together] == [f"My sister wants a {thing}." for thing in THINGS]
+    for record, thing in zip(together, THINGS, strict=True):
+        alone = clients[0].predict(f"My sister want a {thing}.", api_name="/cefr")["cefr"]["probabilities"]
+        assert record["cefr"]["probabilities"] == pytest.approx(alone, abs=1e-3)

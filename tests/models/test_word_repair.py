@@ -1,0 +1,62 @@
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from hubmodels.assessment.api import shared_assessor
+from hubmodels.evaluation.tricks import stuffed
+from hubmodels.models import BUNDLED, WordRepairModel
+from hubmodels.models.word_repair.repairing import WordRepairer, bundled_repairer
+from hubmodels.text.edits import apply_edits
+from hubmodels.text.lexicon import is_word
+from hubmodels.text.parsing import english
+from hubmodels.training.odd_words import foreign_words, invented_words
+from hubmodels.ui.examples import EXAMPLES
+
+
+def repaired(text):
+    return apply_edits(text, bundled_repairer()(text))
+
+
+def test_each_kind_is_told_apart():
+    text = "Becuase my friend Ngozika was hungry, we ate a zorbelunkit and some mantequilla."
+    found = [(text[repair.start : repair.end], repair.kind, repair.replacement) for repair in bundled_repairer()(text)]
+    assert found[:2] == [("Becuase", "misspelt", "Because"), ("Ngozika", "name", "Ngozika")]
+    assert [row[:2] for row in found[2:]] == [("zorbelunkit", "invented"), ("mantequilla", "foreign")]
+    assert all(is_word(row[2]) for row in found[2:])
+
+
+def test_each_occurrence_is_repaired_by_its_own_context():
+    assert repaired("Thank you very zorbelunkit. I am looking forward zorbelunkit seeing you.") == (
+        "Thank you very much. I am looking forward to seeing you."
+    )
+
+
+def test_a_misspelling_that_spacy_has_a_vector_for_is_found():
+    assert english().vocab.has_vector("definately")
+    assert repaired("It is definately alot better.") == "It is definitely a lot better."
+
+
+def test_the_published_method_ignores_spelling():
+    model = WordRepairModel.from_pretrained(BUNDLED / "word_repair", method="published")
+    repairer = WordRepairer(model, bundled_repairer().processor)
+    (first,), (second,) = (repairer(f"I like to eat {word}.") for word in ("sandwiichess", "zorbelunkit"))
+    assert first.replacement == second.replacement
+    assert is_word(first.replacement)
+
+
+@settings(max_examples=30)
+@given(st.lists(st.sampled_from(["the", "colour", "frend", "Xq", "東京", "😀", "3rd", "don’t", "\n", "a" * 80, "."])))
+def test_only_unknown_words_change(words):
+    text = " ".join(words)
+    spans = [(repair.start, repair.end) for repair in bundled_repairer()(text)]
+    assert spans == sorted(set(spans))
+    assert {text[start:end] for start, end in spans} <= {"frend", "Xq", "東京", "a" * 80}
+
+
+@pytest.mark.parametrize("words", [invented_words, foreign_words])
+def test_stuffing_does_not_raise_the_vocabulary_score(words):
+    score, rng = shared_assessor().vocabulary_score, random.Random(0)
+    for essay in EXAMPLES.values():
+        assert score(stuffed(words, 0.1)(essay, rng)) <= score(essay)
