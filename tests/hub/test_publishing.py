@@ -18,7 +18,8 @@ assert "hubmodels" not in sys.modules
 from hubmodels.models import DictionaryModel
 DictionaryModel.from_pretrained("ana/hubmodels-dictionary").push_to_hub("ana/copy")
 similarity = pipeline("word-similarity", "ana/copy")
-print(json.dumps([remote(**similarity.processor([("qhari", "runa")])).scores.item(), similarity("qhari\\truna")["score"]]))
+alone = remote(**similarity.processor([("qhari", "runa")])).scores.item()
+print(json.dumps([alone, similarity("qhari\\truna")["score"]]))
 """
 
 
