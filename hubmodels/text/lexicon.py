@@ -19,6 +19,9 @@ _COMMON_MISSPELLINGS = frozenset(
 _RIVAL_ZIPF_GAP = 1.0
 _ALSO_AMERICAN = frozenset("towards amongst dialogue dialogues prologue analyses".split())
 _SUGGESTION_POOL = 40_000
+_OFFENSIVE = re.compile(
+    r".*(fuck|shit|cunt|bitch).*|(nigg(er|a)|fag(got)?|slut|whore|wank(er)?|twat|dick|cock|tit|piss|(ass|arse)(hole)?)s?"
+)
 
 _TO_AMERICAN = [
     (re.compile(pattern), replacement)
@@ -119,9 +122,14 @@ def as_listed(word: str) -> str:
     return word.capitalize() if word not in _word_list() and word.capitalize() in _word_list() else word
 
 
+def can_suggest(word: str) -> bool:
+    """False for words that a student must never be offered as a guess."""
+    return not _OFFENSIVE.fullmatch(word)
+
+
 @cache
 def _suggestion_pool() -> list[str]:
-    return [word for word in top_n_list("en", _SUGGESTION_POOL) if word in _word_list()]
+    return [word for word in top_n_list("en", _SUGGESTION_POOL) if word in _word_list() and can_suggest(word)]
 
 
 @lru_cache(10_000)

@@ -1,5 +1,7 @@
 """Closed classes of English words, and the forms of one word. None of it needs a parse."""
 
+from itertools import product
+
 CLOSED_CLASSES = {
     "comma": {","},
     "article": {"a", "an", "the"},
@@ -28,5 +30,12 @@ _STEM_LETTERS = 3
 
 def are_forms_of_one_word(first: str, second: str) -> bool:
     """A rough test: they begin alike, or an irregular form does. "Goed" and "went" pass."""
-    first, second = (_BASES.get(word.lower()) or word.lower().removesuffix("ed") or "ed" for word in (first, second))
-    return first.startswith(second[:_STEM_LETTERS]) or second.startswith(first[:_STEM_LETTERS])
+    return any(
+        one.startswith(other[:_STEM_LETTERS]) or other.startswith(one[:_STEM_LETTERS])
+        for one, other in product(_stems(first.lower()), _stems(second.lower()))
+    )
+
+
+def _stems(word: str) -> set[str]:
+    """A word can have two: "lives" is a form of "life" and of "live"."""
+    return {word.removesuffix("ed") or word, _BASES.get(word, word)}

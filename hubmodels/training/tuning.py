@@ -2,6 +2,7 @@
 
 import logging
 import random
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from sklearn.linear_model import LogisticRegression
 from hubmodels.metrics.gleu import gleu, gleu_statistics
 from hubmodels.metrics.m2 import summary
 from hubmodels.metrics.maxmatch import maxmatch_counts
+from hubmodels.models.corrector.confidence import WORDS_PREFIX
 from hubmodels.models.corrector.correcting import Corrector
 from hubmodels.models.corrector.minimal import Proposal, confident_edits, propose
 from hubmodels.text.alignment import align
@@ -24,7 +26,8 @@ Proposals = Sequence[Sequence[Proposal]]
 _THRESHOLDS = [step / 100 for step in range(30, 81, 2)]
 # A point under the 8% that is promised, for sampling error.
 _MAX_FALSE_ALARMS = 0.07
-_NEGLIGIBLE_F_SCORE = 0.015
+# An edit's own words get a weight only if the model proposes them this often.
+_LEAST_REPEATS = 5
 _CLEAN_SENTENCES = 1500
 # Less than this is noise, and not worth the time that an option costs.
 _WORTHWHILE_GLEU = 0.001
@@ -63,6 +66,9 @@ def _fit_confidence(corrector: Corrector, judged: Sequence[tuple[Proposal, bool]
     if len(set(labels)) < 2:
         log.warning("too few edits on the held-out sentences to fit a confidence model")
         return
+    seen = Counter(name for found in evidence for name in found if name.startswith(WORDS_PREFIX))
+    rare = {name for name, count in seen.items() if count < _LEAST_REPEATS}
+    evidence = [{name: found[name] for name in found if name not in rare} for found in evidence]
     columns = DictVectorizer()
     fitted = LogisticRegression(fit_intercept=False, max_iter=1000).fit(columns.fit_transform(evidence), labels)
     weights = fitted.coef_[0].round(4).tolist()
@@ -71,7 +77,7 @@ def _fit_confidence(corrector: Corrector, judged: Sequence[tuple[Proposal, bool]
 
 
 def _choose_threshold(corrector: Corrector, exam: Benchmark, on_exam: Proposals, on_clean: Proposals) -> None:
-    """Of those that leave clean text alone, the strictest whose F0.5 is near the best."""
+    """Of those that leave clean text alone, the one with the best F0.5."""
     f_scores, alarms, weights = {}, {}, corrector.config.confidence_weights
     for least in _THRESHOLDS:
         outputs = exam.tokenised([confident_edits(found, weights, least) for found in on_exam])
@@ -80,8 +86,7 @@ def _choose_threshold(corrector: Corrector, exam: Benchmark, on_exam: Proposals,
         alarms[least] = float(np.mean([bool(confident_edits(found, weights, least)) for found in on_clean]))
         log.info("at %.2f: P %.3f, F0.5 %.3f, changed %.3f", least, scores["precision"], f_scores[least], alarms[least])
     quiet = [least for least in _THRESHOLDS if alarms[least] <= _MAX_FALSE_ALARMS] or _THRESHOLDS[-1:]
-    best = max(map(f_scores.__getitem__, quiet))
-    corrector.config.min_confidence = max(least for least in quiet if f_scores[least] >= best - _NEGLIGIBLE_F_SCORE)
+    corrector.config.min_confidence = max(quiet, key=f_scores.__getitem__)
 
 
 def fluent_gleu(corrector: Corrector, jfleg: Benchmark) -> np.ndarray:

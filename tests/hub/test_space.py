@@ -40,14 +40,14 @@ def test_visitors_are_told_and_limited(address):
 
 
 def test_each_named_endpoint(address):
-    client, text = Client(address, verbose=False), "My frend want a dog."
+    client, text = Client(address, verbose=False), "My freind has two dog."
     names = "assess cefr scores correct vocabulary repair similarity".split()
     assert list(client.view_api(return_format="dict")["named_endpoints"]) == [f"/{name}" for name in names]
     assert client.predict(text, api_name="/cefr")["cefr"]["level"] in ("A1", "A2")
     assert len(client.predict(text, api_name="/scores")["scores"]) == 6
-    assert client.predict(text, api_name="/correct")["corrected"] == "My friend wants a dog."
+    assert client.predict(text, api_name="/correct")["corrected"] == "My friend has two dogs."
     assert 1 <= client.predict(text, api_name="/vocabulary")["score"] <= 3
-    assert client.predict(text, api_name="/repair")["repaired"] == "My friend want a dog."
+    assert client.predict(text, api_name="/repair")["repaired"] == "My friend has two dog."
     assert client.predict("wasi", "wasi", api_name="/similarity")["score"] == pytest.approx(1)
 
 
@@ -55,11 +55,11 @@ def test_eight_users_at_once_each_get_their_own_result(address):
     clients = [Client(address, verbose=False) for _ in THINGS]
 
     def visit(client, thing):
-        return client.predict(f"My sister want a {thing}.", api_name="/assess")
+        return client.predict(f"I has a {thing}.", api_name="/assess")
 
     with ThreadPoolExecutor(len(THINGS)) as pool:
         together = list(pool.map(visit, clients, THINGS))
-    assert [record["corrected"] for record in together] == [f"My sister wants a {thing}." for thing in THINGS]
+    assert [record["corrected"] for record in together] == [f"I have a {thing}." for thing in THINGS]
     for record, thing in zip(together, THINGS, strict=True):
-        alone = clients[0].predict(f"My sister want a {thing}.", api_name="/cefr")["cefr"]["probabilities"]
+        alone = clients[0].predict(f"I has a {thing}.", api_name="/cefr")["cefr"]["probabilities"]
         assert record["cefr"]["probabilities"] == pytest.approx(alone, abs=1e-3)

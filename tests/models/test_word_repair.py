@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -9,7 +10,7 @@ from hubmodels.evaluation.tricks import stuffed
 from hubmodels.models import BUNDLED, WordRepairModel
 from hubmodels.models.word_repair.repairing import WordRepairer, bundled_repairer
 from hubmodels.text.edits import apply_edits
-from hubmodels.text.lexicon import is_word
+from hubmodels.text.lexicon import is_word, suggest
 from hubmodels.text.parsing import english
 from hubmodels.training.odd_words import foreign_words, invented_words
 from hubmodels.ui.examples import EXAMPLES
@@ -60,3 +61,9 @@ def test_stuffing_does_not_raise_the_vocabulary_score(words):
     score, rng = shared_assessor().vocabulary_score, random.Random(0)
     for essay in EXAMPLES.values():
         assert score(stuffed(words, 0.1)(essay, rng)) <= score(essay)
+
+
+@pytest.mark.parametrize("written", ["furkid", "fuking", "shiet", "bitchh"])
+def test_no_guess_is_obscene(written):
+    guesses = [repaired(f"It is a {written} thing."), suggest(written) or ""]
+    assert not re.search("fuck|shit|bitch", " ".join(guesses))

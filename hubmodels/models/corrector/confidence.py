@@ -14,6 +14,7 @@ from hubmodels.text.lexicon import is_word, suggest, zipf
 from hubmodels.text.segments import Segment
 from hubmodels.text.word_classes import CLOSED_CLASSES, are_forms_of_one_word
 
+WORDS_PREFIX = "words_"
 _UNCALIBRATED = {"log_odds": 1.0, "word_list": -1.0}
 _FUNCTION_WORD_ZIPF = 6.0
 _RARE_ZIPF = 3.5
@@ -37,6 +38,8 @@ def edit_evidence(alignment: Alignment, change: Change, rewrite: Rewrite) -> dic
         f"kind_{kind}": 1.0,
         f"kind_{kind}_log_odds": log_odds,
         f"kind_{kind}_{'added' if not old or ',' in new else 'replaced' if new else 'removed'}": 1.0,
+        # Content words would only learn the topics of the calibration essays.
+        **({} if has_content_word else {f"{WORDS_PREFIX}{' '.join(old)}>{' '.join(new)}".lower(): 1.0}),
         "spacing": not old and not new,
         "punctuation": is_punctuation and bool(old or new),
         "case": is_case,
@@ -49,7 +52,7 @@ def edit_evidence(alignment: Alignment, change: Change, rewrite: Rewrite) -> dic
 
 
 def _kind(old: list[str], new: list[str]) -> str:
-    differing = {word.lower() for word in old} ^ {word.lower() for word in new}
+    differing = {_positive(word) for word in old} ^ {_positive(word) for word in new}
     if not differing:
         return "order" if len(old) > 1 else "other"
     for name, members in CLOSED_CLASSES.items():
@@ -64,6 +67,11 @@ def _kind(old: list[str], new: list[str]) -> str:
     if len(old) == len(new) == 1 and are_forms_of_one_word(old[0], new[0]):
         return "number" if old[0].rstrip("s") == new[0].rstrip("s") else "form"
     return "other"
+
+
+def _positive(word: str) -> str:
+    """So that "don't" for "doesn't" is the same kind of error as "do" for "does"."""
+    return word.lower().removesuffix("n't")
 
 
 def sentence_evidence(segment: Segment, others: Sequence[Mapping[str, float]]) -> dict[str, float]:
@@ -102,7 +110,7 @@ def _undoubled(word: str) -> list[str]:
 def confidence(evidence: Mapping[str, float], weights: Mapping[str, float] | None) -> float:
     if evidence.get("spacing"):
         return 1.0  # Set by rule, before the model reads the sentence.
-    log_odds = sum(weight * evidence.get(name, 0.0) for name, weight in (weights or _UNCALIBRATED).items())
+    log_odds = sum(value * (weights or _UNCALIBRATED).get(name, 0.0) for name, value in evidence.items())
     return round(1 / (1 + math.exp(-log_odds)), 3)
 
 

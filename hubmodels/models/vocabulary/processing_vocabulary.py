@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -25,8 +26,9 @@ _LISTS_FILE = "word_lists.json"
 
 
 def read_as(text: str, config: VocabularyConfig) -> str:
-    """The text that the model scores."""
-    return apply_edits(text, bundled_repairer()(text)) if config.repairs_words else text
+    """The text that the model scores. A guess for a foreign or invented word would earn credit, so none is made."""
+    repairs = bundled_repairer()(text) if config.repairs_words else []
+    return apply_edits(text, [replace(r, replacement="") if r.kind in ("foreign", "invented") else r for r in repairs])
 
 
 def count_terms(text: str, config: VocabularyConfig) -> Counter[str]:

@@ -8,7 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA, Levenshtein
 from wordfreq import top_n_list
 
-from hubmodels.text.lexicon import is_ordinary_word, is_word, zipf
+from hubmodels.text.lexicon import can_suggest, is_ordinary_word, is_word, zipf
 from hubmodels.text.unknown_words import foreign_zipf
 
 MAX_CANDIDATES = 24
@@ -68,7 +68,8 @@ def candidates(written: str) -> list[Candidate]:
         likeness = 1.5 * (_sound(word) == sound) + (word[0] == written[0])
         return zipf(word) + likeness - 2 * OSA.distance(written, word), word
 
-    best = sorted(found - {written}, key=promise, reverse=True)[:MAX_CANDIDATES]
+    found = {word for word in found if word != written and all(map(can_suggest, word.split()))}
+    best = sorted(found, key=promise, reverse=True)[:MAX_CANDIDATES]
     return [Candidate(word, _features(written, word), _slips(written, word)) for word in best]
 
 

@@ -14,7 +14,7 @@ from hubmodels.models.word_repair.candidates import candidates
 from hubmodels.models.word_repair.modeling_word_repair import WordRepairModel
 from hubmodels.models.word_repair.processing_word_repair import WordRepairProcessor, words_used
 from hubmodels.text.edits import Repair
-from hubmodels.text.lexicon import as_listed, is_ordinary_word, zipf
+from hubmodels.text.lexicon import as_listed, can_suggest, is_ordinary_word, zipf
 from hubmodels.text.parsing import english
 from hubmodels.text.unknown_words import Gap, foreign_zipf, word_gaps
 
@@ -23,6 +23,8 @@ _BATCH_GAPS = 128
 _FOREIGN_ZIPF_GAP = 1.0
 # A misspelling can be a rare foreign word by chance, but seldom a common one that is also far from the English.
 _COMMON_FOREIGN_ZIPF = 4.3
+# How likely "none of these" must be. Learners misspell far more words than they invent.
+_LEAST_DOUBT = {"foreign": 0.5, "invented": 0.8}
 _OTHER_SCRIPT = regex.compile(r"[^\p{Latin}\p{M}']")
 
 
@@ -53,7 +55,7 @@ class WordRepairer:
 
     @cached_property
     def _only_words(self) -> torch.Tensor:
-        is_word = torch.tensor([word.isalpha() and is_ordinary_word(word) for word in self.processor.words])
+        is_word = torch.tensor([w.isalpha() and is_ordinary_word(w) and can_suggest(w) for w in self.processor.words])
         return torch.where(is_word, 0.0, -torch.inf).to(self.model.device)
 
     @cached_property
@@ -80,7 +82,7 @@ class WordRepairer:
             written = gap.token.form.lower()
             if gap.is_name:
                 yield Repair(gap.token.start, gap.token.end, gap.token.form, "name")
-            elif shares[0] > 0.5 or _OTHER_SCRIPT.search(written):
+            elif shares[0] > _LEAST_DOUBT[_stranger_kind(gap)] or _OTHER_SCRIPT.search(written):
                 yield _repair(gap, self.processor.words[joint.argmax()], _stranger_kind(gap), float(joint.max()))
             else:
                 word = candidates(written)[shares[1:].argmax()].word
