@@ -30,6 +30,7 @@ def read(path):
     ("name", "content"),
     [
         ("a.tsv", "año\tn\tyear, age\ncorrer\tv\tto run\n".encode()),
+        ("a.tsv", '"año"\t"n"\t"year, age"\n""\t""\t""\n"correr"\t"v"\t"to run"\n'.encode()),
         ("a.txt", "AÑO\tYear; age\tN\r\n\r\nCORRER\tRun\tV\r\n".encode("utf-16")),
         ("a.csv", 'word,pos,translation\naño,noun,"year, age"\ncorrer,verb,run\n'.encode("utf-8-sig")),
         ("a.CSV", "My words\n;;\nTranslation;Word;POS\nyear, age;año;n\n;;\nrun;correr;v\n".encode()),
@@ -97,5 +98,6 @@ def test_a_bad_dictionary_names_the_cause(name, content, cause, tmp_path):
 
 def test_pairs_keep_their_lines():
     assert word_rows("Pairs\na;b\n\nc d;e;\n", 2) == [["Pairs"], ["a", "b"], [], ["c d", "e"]]
+    assert word_rows('"a"\t"b ""c"""\n"d\te\n', 2) == [["a", 'b "c"'], ['"d', "e"]]
     with pytest.raises(InputError, match="Line 3"):
         word_rows("a\tb\nc\td\ne f\n", 2)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -10,6 +11,7 @@ from hubmodels.documents.dictionaries.senses import WORD_CLASSES, Sense, glossed
 from hubmodels.errors import InputError
 
 _SEPARATORS = "\t;,| "
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 _TITLE_ROWS = 10
 _HEADWORDS = frozenset("word headword lemma term entry source".split())
 _GLOSSES = frozenset("gloss glosses translation translations definition meaning target".split())
@@ -23,10 +25,17 @@ def table_rows(text: str) -> Rows:
     for separator in _SEPARATORS:
         quoting: Any = csv.QUOTE_NONE if separator in "\t " else csv.QUOTE_MINIMAL
         reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, quoting=quoting, skipinitialspace=True)
-        rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader if "".join(cells).strip()]
+        lines = ((reader.line_num, [_unquoted(cell.strip()) for cell in cells]) for cells in reader)
+        rows = [(number, cells) for number, cells in lines if any(cells)]
         if 2 * sum(len(cells) > 1 for _, cells in rows) > len(rows):
             return rows
     raise InputError("It has no two columns, with a tab, comma, semicolon or space between them.")
+
+
+def _unquoted(cell: str) -> str:
+    """Between tabs, a quotation mark is text unless a spreadsheet has put a pair round the whole cell."""
+    whole = _QUOTED.fullmatch(cell)
+    return whole[1].replace('""', '"').strip() if whole else cell
 
 
 def table_senses(text: str) -> Iterator[Sense]:
