@@ -30,6 +30,7 @@ from hubmodels.training.tables import fit_table, predict
 _PUBLISHED = {"A: corpus IDF": ("corpus", 0.0298, 0.2839), "B: general frequencies": ("general", 0.1377, 0.6524)}
 _PUBLISHED_EPOCHS = 10
 _STUFFED_ESSAYS = 200
+_ROUNDING = 1e-4
 _STUFFING = {"invented": invented_words, "foreign": foreign_words}
 
 
@@ -51,10 +52,11 @@ def results(accelerator: Accelerator, options: Namespace) -> str:
 
 
 def stuffing(accelerator: Accelerator, options: Namespace) -> str:
-    """What words that are not English earn, beside the same recipe without repair."""
+    """What words that are not English earn, beside the same recipe without repair or its penalty."""
     with tempfile.TemporaryDirectory() as out:
         recipe = vocabulary_parser().parse_args(["--data", str(options.data), "--out", out])
-        systems = [trained(accelerator, VocabularyConfig(repairs_words=False), recipe), _loaded(options)]
+        unguarded = VocabularyConfig(repairs_words=False, faults=())
+        systems = [trained(accelerator, unguarded, recipe), _loaded(options)]
     essays, rng = load_ellipse(options.data)[options.part], random.Random(options.seed)
     before, labels = [_scores(*system, essays) for system in systems], list(essays["vocabulary"])
     rows = [[f"MSE, all {len(essays):,} essays", *(estimate(mean_squared_error, labels, found) for found in before)]]
@@ -66,7 +68,8 @@ def stuffing(accelerator: Accelerator, options: Namespace) -> str:
             )
             gains = [_scores(*system, changed) - found[chosen] for system, found in zip(systems, before, strict=True)]
             rows.append([f"{part:.0%} more words, {kind}: mean change", *(estimate(np.mean, gain) for gain in gains)])
-            rows.append(["… essays that gain anything, %", *(share(gain > 0) for gain in gains)])
+            counted = (f"{share(gain > _ROUNDING)}; most {gain.max():.2f}" for gain in gains)
+            rows.append(["… essays that gain anything, %", *counted])
     return table([f"ELLIPSE {options.part}", "Without repair", "**This model**"], rows)
 
 

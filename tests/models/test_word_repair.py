@@ -63,6 +63,11 @@ def test_stuffing_does_not_raise_the_vocabulary_score(words):
         assert score(stuffed(words, 0.1)(essay, rng)) <= score(essay)
 
 
+def test_an_unknown_name_earns_no_vocabulary_credit():
+    score, essay = shared_assessor().vocabulary_score, "We went to the beach with {}my family, and it was a good day."
+    assert score(essay.format("Zorbelunkit ")) == pytest.approx(score(essay.format("")), abs=0.002)
+
+
 @pytest.mark.parametrize("written", ["furkid", "fuking", "shiet", "bitchh"])
 def test_no_guess_is_obscene(written):
     guesses = [repaired(f"It is a {written} thing."), suggest(written) or ""]

@@ -41,7 +41,7 @@ def job(folder, made_up_data, tiny_roberta, tiny_t5):
         "cefr": ["--base-model", tiny_roberta, "--epochs", 3],
         "scorer": ["--base-model", tiny_roberta, "--epochs", 3],
         "word_repair": ["--hidden-size", 8],
-        "corrector": ["--base-model", tiny_t5, "--pairs", 13, "--rank", 2, "--shortlist", 50, "--tune"],
+        "corrector": ["--base-model", tiny_t5, "--pairs", 13, "--rank", 2, "--tune"],
     }
 
     def job(name, out, *extra):

@@ -8,7 +8,8 @@ class VocabularyConfig(VersionedConfig):
 
     `weighting` is "corpus" (approach A: IDF from the training essays) or "general" (approach B:
     IDF from general English word frequency). With `repairs_words`, the terms are counted after word
-    repair, so that no word earns credit for being rare when it is not English.
+    repair, so that no word earns credit for being rare when it is not English. `faults` are statistics
+    of the text before repair.
     """
 
     model_type = "hubmodels-vocabulary"
@@ -26,8 +27,8 @@ class VocabularyConfig(VersionedConfig):
         "share_below_zipf_4",
         "share_below_zipf_3",
         "diversity",
-        "misspelt",
     )
+    faults: tuple[str, ...] | list[str] = ("misspelt",)
     hidden_sizes: tuple[int, ...] | list[int] = (32,)
     dropout: float = 0.0
     term_dropout: float = 0.3
@@ -41,6 +42,7 @@ class VocabularyConfig(VersionedConfig):
             log_counts=False,
             repairs_words=False,
             statistics=(),
+            faults=(),
             hidden_sizes=(2000, 1000, 500, 100),
             dropout=0.5,
             term_dropout=0.0,

@@ -34,6 +34,8 @@ class VocabularyModel(StrictModel):
         if config.statistics:
             self.standardiser = Standardiser(len(config.statistics))
             self.statistics = nn.Linear(len(config.statistics), widths[0], bias=False)
+        if config.faults:
+            self.log_penalties = nn.Parameter(torch.zeros(len(config.faults)))
         self.layers = nn.ModuleList(nn.Linear(*pair) for pair in pairwise(widths))
         self.post_init()
 
@@ -49,6 +51,7 @@ class VocabularyModel(StrictModel):
         input_ids: torch.Tensor,
         counts: torch.Tensor,
         features: torch.Tensor | None = None,
+        faults: torch.Tensor | None = None,
         labels: torch.Tensor | None = None,
     ) -> VocabularyOutput:
         """`input_ids` lists each essay's distinct terms and `counts` their counts, 0 for padding."""
@@ -62,5 +65,7 @@ class VocabularyModel(StrictModel):
         for layer in self.layers:
             dropout = 0.0 if layer is self.layers[-1] else self.config.dropout
             hidden = layer(functional.dropout(hidden.relu(), dropout, self.training))
-        scores = hidden[:, 0].relu()
+        # Past the layers, where a fault can only lower the score.
+        penalty = faults @ self.log_penalties.exp() if self.config.faults else 0.0
+        scores = (hidden[:, 0] - penalty).relu()
         return VocabularyOutput(None if labels is None else functional.mse_loss(scores, labels), scores)

@@ -17,18 +17,25 @@ from hubmodels.downloads import BUNDLED
 from hubmodels.models.base import ListProcessor
 from hubmodels.models.vocabulary.configuration_vocabulary import VocabularyConfig
 from hubmodels.models.word_repair.repairing import bundled_repairer
-from hubmodels.text.edits import apply_edits
+from hubmodels.text.edits import Repair, apply_edits
 from hubmodels.text.normalise import plain
 from hubmodels.text.profile import WordLists
 from hubmodels.text.statistics import statistics_table
 
 _LISTS_FILE = "word_lists.json"
+_LEAST_CONFIDENCE = 0.5
 
 
 def read_as(text: str, config: VocabularyConfig) -> str:
-    """The text that the model scores. A guess for a foreign or invented word would earn credit, so none is made."""
+    """The text that the model scores. A guess would earn credit, so an unknown word is respelt or else left out."""
     repairs = bundled_repairer()(text) if config.repairs_words else []
-    return apply_edits(text, [replace(r, replacement="") if r.kind in ("foreign", "invented") else r for r in repairs])
+    return apply_edits(
+        text, [repair if _is_respelling(repair) else replace(repair, replacement="") for repair in repairs]
+    )
+
+
+def _is_respelling(repair: Repair) -> bool:
+    return repair.kind == "misspelt" and (repair.confidence or 0.0) >= _LEAST_CONFIDENCE
 
 
 def count_terms(text: str, config: VocabularyConfig) -> Counter[str]:
@@ -67,8 +74,12 @@ class VocabularyProcessor(ListProcessor):
             counts = count_terms(text, self.config)
             known = [(self.word_ids[term], count) for term, count in counts.items() if term in self.word_ids]
             rows.append(torch.tensor(known or [(0, 0)]))
-        padded, names = pad_sequence(rows, batch_first=True), list(self.config.statistics)
-        features = torch.tensor(statistics_table(as_read, names))
-        if "misspelt" in names:  # Repair would hide these.
-            features[:, names.index("misspelt")] = torch.tensor(statistics_table(texts, ["misspelt"]))[:, 0]
-        return BatchFeature({"input_ids": padded[..., 0], "counts": padded[..., 1].float(), "features": features})
+        padded = pad_sequence(rows, batch_first=True)
+        return BatchFeature(
+            {
+                "input_ids": padded[..., 0],
+                "counts": padded[..., 1].float(),
+                "features": torch.tensor(statistics_table(as_read, self.config.statistics)),
+                "faults": torch.tensor(statistics_table(texts, self.config.faults)),
+            }
+        )
