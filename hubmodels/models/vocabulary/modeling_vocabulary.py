@@ -65,7 +65,11 @@ class VocabularyModel(StrictModel):
         for layer in self.layers:
             dropout = 0.0 if layer is self.layers[-1] else self.config.dropout
             hidden = layer(functional.dropout(hidden.relu(), dropout, self.training))
-        # Past the layers, where a fault can only lower the score.
-        penalty = faults @ self.log_penalties.exp() if self.config.faults else 0.0
-        scores = (hidden[:, 0] - penalty).relu()
+        scores = hidden[:, 0]
+        if self.config.faults:
+            if faults is None:
+                raise ValueError("This model needs `faults`, which its processor returns.")
+            # Past the layers, where a fault can only lower the score.
+            scores = scores - faults @ self.log_penalties.exp()
+        scores = scores.relu()
         return VocabularyOutput(None if labels is None else functional.mse_loss(scores, labels), scores)
