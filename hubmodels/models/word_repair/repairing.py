@@ -79,11 +79,12 @@ class WordRepairer:
         for gap, shares, joint in zip(
             gaps, output.logits.softmax(1), self._joint(output.log_probabilities), strict=True
         ):
-            written = gap.token.form.lower()
             if gap.is_name:
                 yield Repair(gap.token.start, gap.token.end, gap.token.form, "name")
-            elif shares[0] > _LEAST_DOUBT[_stranger_kind(gap)] or _OTHER_SCRIPT.search(written):
-                yield _repair(gap, self.processor.words[joint.argmax()], _stranger_kind(gap), float(joint.max()))
+                continue
+            written, kind = gap.token.form.lower(), _stranger_kind(gap)
+            if shares[0] > _LEAST_DOUBT[kind] or _OTHER_SCRIPT.search(written):
+                yield _repair(gap, self.processor.words[joint.argmax()], kind, float(joint.max()))
             else:
                 word = candidates(written)[shares[1:].argmax()].word
                 is_cognate = foreign_zipf(written) >= _COMMON_FOREIGN_ZIPF and OSA.distance(written, word) > 1
