@@ -1,7 +1,7 @@
 """Install hubmodels on first use, then run it.
 
 python start.py app      any hubmodels command
-python start.py open     download the models, start the app and open it in the browser
+python start.py open     start the app, open it in the browser, and download the models
 python start.py test     the tests
 python start.py setup    only install, with the development tools
 """
@@ -99,12 +99,14 @@ def _has_python(environment: Path) -> bool:
 def _fill(environment: Path, extras: str) -> bool:
     # On Linux, PyPI's torch brings several gigabytes of CUDA with it.
     is_cpu_only = platform.system() == "Linux" and not shutil.which("nvidia-smi")
-    pip = ["-m", "pip", "install", "--constraint", LOCK]
     if not _succeeds(environment, "-m", "pip", "--version", quietly=True):
         _succeeds(environment, "-m", "ensurepip")
+    # pip fetches uv and that build, since it goes on to PyPI if a proxy blocks PyTorch's own index, and uv stops.
+    cpu_torch = ["torch", "--extra-index-url", CPU_INDEX, "--retries", "1"] if is_cpu_only else []
+    uv = ["-m", "uv", "pip", "install", "--python", str(_python(environment)), "--compile-bytecode", "--system-certs"]
     steps = [
-        [*pip, "torch", *(["--extra-index-url", CPU_INDEX, "--retries", "1"] if is_cpu_only else [])],
-        [*pip, "--editable", f".{extras}"],
+        ["-m", "pip", "install", "--constraint", LOCK, "uv", *cpu_torch],
+        [*uv, "--constraint", LOCK, "--editable", f".{extras}"],
     ]
     return all(_succeeds(environment, *step) for step in steps) and _works(environment)
 
@@ -143,9 +145,6 @@ def main(arguments: list[str]) -> int:
     if command == "test":
         return subprocess.call([python, "-m", "pytest", *arguments[1:]], cwd=ROOT)
     if command == "open":
-        # Here the downloads show their progress. After a failure the app tries again for whatever it needs.
-        if not (environment / "downloaded").exists() and _succeeds(environment, "-m", "hubmodels", "download"):
-            (environment / "downloaded").touch()
         arguments = ["app", "--open", *arguments[1:]]
     return 0 if command == "setup" else subprocess.call([python, "-m", "hubmodels", *arguments])
 

@@ -1,3 +1,3 @@
-from hubmodels.cli import main
+from hubmodels.cli import console
 
-raise SystemExit(main())
+raise SystemExit(console())

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import cached_property
 from statistics import fmean
 
 from hubmodels.assessment.checkpoints import LoadedModels
@@ -77,8 +78,12 @@ class FakeCorrector(CorrectorPredictor):
     def __init__(self, *_):
         pass
 
+    @cached_property
+    def corrector(self):
+        return Corrector([EditProposer("fixes", _edits), DoubtingSpeller(bundled_repairer())])
+
     def corrections(self, readings, mode="minimal"):
-        return Corrector([EditProposer("fixes", _edits), DoubtingSpeller(bundled_repairer())]).minimal(readings)
+        return self.corrector.minimal(readings)
 
 
 class FakeModels(LoadedModels):

@@ -4,6 +4,7 @@ import ctypes
 import platform
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,7 +24,10 @@ from hubmodels.text.parsing import ParsedText
 from hubmodels.text.profile import Profile
 
 # Enough sentences to fill the corrector's batches, and few enough to show progress.
-_BATCH_CHARACTERS = 30_000
+_BATCH_CHARACTERS = 15_000
+# The corrector goes first, so that encoding fills the time that its results take to write up.
+_MODELS = {"edits": "corrector", "cefr": "cefr", "scores": "scorer"}
+_FIRST_ESSAY = "Last summer my sister and I goes to the sea. We swam every day, and it was wonderfull."
 
 
 class Limits(NamedTuple):
@@ -31,6 +35,12 @@ class Limits(NamedTuple):
 
     characters: int
     essays: int
+
+
+class _Started(NamedTuple):
+    documents: list[Document]
+    refusals: list[str | None]
+    readings: list[Reading]
 
 
 class Assessor:
@@ -50,6 +60,11 @@ class Assessor:
     def is_fitted(self) -> bool:
         """Whether the scores are marks on a teacher's own scales."""
         return self.models["scorer"].is_fitted
+
+    def prepare(self) -> None:
+        """Fetch everything that any command or tab may need, and convert and load what marking needs."""
+        self.models.download()
+        list(self.assess(self.compared([Document("", _FIRST_ESSAY)], "Describe a holiday.")))
 
     def compared(self, documents: Sequence[Document], prompt: str | None) -> list[Document]:
         """The documents, with notes on copies of the prompt or of each other, and on straying from the prompt."""
@@ -72,9 +87,9 @@ class Assessor:
     ) -> Iterator[Assessment]:
         """One record per document, in order, as they are finished."""
         check_options(only, mode)
-        for batch in batches(documents):
-            refusals = [document.problem or self.refusal(document.own_text) for document in batch]
-            readings = [Reading(d.own_text) for d, refusal in zip(batch, refusals, strict=True) if not refusal]
+        started = (self._start(batch, only) for batch in batches(documents))
+        # The networks read the next batch while this one is explained and written out.
+        for (batch, refusals, readings), _ in pairwise(chain(started, [_Started([], [], [])])):
             unread = iter(readings)
             corrections = iter(self._corrections(readings, mode) if "edits" in only else [])
             for document, refusal in zip(batch, refusals, strict=True):
@@ -115,6 +130,13 @@ class Assessor:
         if reason := self._size_refusal(text) or screening.refusal(text, needs_english=needs_english):
             raise InputError(reason)
         return self.models[name].predict([text])[0]
+
+    def _start(self, batch: list[Document], only: Collection[str]) -> _Started:
+        refusals = [document.problem or self.refusal(document.own_text) for document in batch]
+        readings = [Reading(d.own_text) for d, refusal in zip(batch, refusals, strict=True) if not refusal]
+        for name in (name for output, name in _MODELS.items() if output in only and readings):
+            self.models[name].start(readings)
+        return _Started(batch, refusals, readings)
 
     def _corrections(self, readings: Sequence[Reading], mode: str) -> list[Corrected]:
         return self.models["corrector"].predict(readings, mode=mode) if readings else []

@@ -9,7 +9,6 @@ from typing import Any
 
 from hubmodels.assessment.embeddings import MULTILINGUAL_MODEL
 from hubmodels.assessment.topic import TOPIC_MODEL, TopicModel
-from hubmodels.core.devices import best_device
 from hubmodels.core.downloads import BUNDLED, model_folder
 from hubmodels.core.registry import KINDS, models_behind
 from hubmodels.documents.dictionaries.wordnet import wordnet_folder
@@ -56,7 +55,7 @@ class LoadedModels:
 
     @cached_property
     def topic(self) -> TopicModel:
-        return TopicModel(best_device())
+        return TopicModel()
 
     def with_scorer(self, scorer: str | Path) -> "LoadedModels":
         """Loads it at once, so its folder may then go. The corrector is shared, as the encoder always is."""

@@ -37,7 +37,7 @@ def from_checkpoint(dictionary: Dictionary) -> Embedding:
 
 @cache
 def multilingual() -> Embedding:
-    return TopicModel(torch.device("cpu"), MULTILINGUAL_MODEL).embed
+    return TopicModel(MULTILINGUAL_MODEL).embed
 
 
 def cosine(embedding: Embedding, first: str, second: str) -> float | None:

@@ -50,7 +50,7 @@ def _find(points: tuple[str, ...], text: str) -> list[TaskPoint]:
 
 @cache
 def _model() -> TopicModel:
-    return TopicModel(torch.device("cpu"))
+    return TopicModel()
 
 
 def _meanings(texts: Sequence[str]) -> np.ndarray:

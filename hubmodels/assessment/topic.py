@@ -1,11 +1,19 @@
 """What a text is about, as a vector."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
 import torch
 from torch.nn import functional
 from transformers import AutoModel, AutoTokenizer
 
 from hubmodels.core.downloads import model_folder
 from hubmodels.models.base import load_strictly
+from hubmodels.models.engine.graph import SAMPLE, Graph
+from hubmodels.models.engine.layers import encoder_layers
+from hubmodels.models.engine.sessions import converted, in_parallel
 from hubmodels.text.normalise import plain
 
 TOPIC_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
@@ -14,15 +22,27 @@ _WINDOW_TOKENS = 128
 
 
 class TopicModel:
-    def __init__(self, device: torch.device, name: str = TOPIC_MODEL) -> None:
+    """A BERT. It is so small that it always runs on the CPU."""
+
+    def __init__(self, name: str = TOPIC_MODEL) -> None:
         folder = model_folder(name)
         self.tokenizer = AutoTokenizer.from_pretrained(folder)
-        self.model = load_strictly(AutoModel.from_pretrained, folder).to(device)
+        load = partial(load_strictly, AutoModel.from_pretrained, folder)
+        self._session = converted(_convert, lambda: (load(), self.tokenizer), [folder])["sum"]
 
-    @torch.inference_mode()
     def embed(self, text: str) -> torch.Tensor:
         """A unit vector: the mean over every token, read in windows."""
         options = {"max_length": _WINDOW_TOKENS, "truncation": True, "return_overflowing_tokens": True}
         windows = self.tokenizer(plain(text), split_special_tokens=True, **options).input_ids
-        sums = [self.model(torch.tensor([ids], device=self.model.device))[0][0].sum(0) for ids in windows]
-        return functional.normalize(torch.stack(sums).sum(0), dim=0)
+        return functional.normalize(torch.from_numpy(np.sum(in_parallel(self._sum, windows), 0)), dim=0)
+
+    def _sum(self, ids: Sequence[int]) -> np.ndarray:
+        return self._session.run(None, {"ids": np.array(ids)})[0]
+
+
+def _convert(loaded: tuple[Any, Any], new_graph: Callable[[str], Graph]) -> None:
+    (model, tokenizer), graph = loaded, new_graph("sum")
+    with graph.observing(model):
+        model(**tokenizer(" ".join(SAMPLE), return_tensors="pt"))
+    *_, states = encoder_layers(graph, model)
+    graph.save({"sum": graph.ReduceSum(states, [0], keepdims=0)})

@@ -12,7 +12,10 @@ from hubmodels.core.errors import HubmodelsError
 
 _COMMANDS = ("assess", "progress", "correct", "explain", "fit", "audit", "similarity", "export", "app", "download")
 # At Python's default, collections take a sixth of the time to start.
-_OBJECTS_PER_COLLECTION = 100_000
+_OBJECTS_PER_COLLECTION = 300_000
+# The engine's threads need the interpreter for a moment between long products, and by default wait 5 ms for it.
+_SWITCH_SECONDS = 0.0005
+_INTERRUPTED = 130
 
 
 def _parser() -> ArgumentParser:
@@ -29,7 +32,6 @@ def _parser() -> ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     try:
         options.job(options)
     except BrokenPipeError:
@@ -38,5 +40,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"error: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
-        return 130
+        return _INTERRUPTED
     return 0
+
+
+def console() -> int:
+    """`main`, for a process that does nothing else."""
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    if (status := main()) == _INTERRUPTED:
+        sys.stdout.flush()
+        os._exit(status)  # Python would first finish all the work that is queued for the engine.
+    gc.freeze()  # Or it spends seconds on garbage as it exits.
+    return status

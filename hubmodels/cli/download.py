@@ -10,5 +10,5 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    chosen_assessor(options).models.download()
+    chosen_assessor(options).prepare()
     say("hubmodels now works offline.")

@@ -2,10 +2,12 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
 from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError
 
+from .activity import activity
 from .errors import ModelUnavailableError
 
 BUNDLED = Path(__file__).parents[1] / "weights"
@@ -32,7 +34,8 @@ def model_folder(name: str | Path) -> Path:
     except (LocalEntryNotFoundError, ValueError):
         pass  # The Hub's cache was cleared since, or this is no Hub id, which the next step will say.
     try:
-        folder = _with_weights(_fetch(str(name)))
+        with activity(f"Downloading {name}") as bar:
+            folder = _with_weights(_fetch(str(name), bar))
     except Exception as error:
         raise unavailable(f"'{name}' (not a folder, so taken as a Hugging Face model)", error) from error
     # The Hub's cache cannot tell an interrupted download from a finished one without asking the Hub.
@@ -41,19 +44,19 @@ def model_folder(name: str | Path) -> Path:
     return folder
 
 
-def _fetch(name: str) -> Path:
+def _fetch(name: str, bar: Any) -> Path:
     """File by file, as `from_pretrained` does: a mirror or a school's proxy may serve files but not list them."""
     config = Path(hf_hub_download(name, _CONFIG))
     for file in dict.fromkeys([*_MODEL_FILES, *_own_files(_model_type(config))]):
         try:
-            hf_hub_download(name, file)
+            hf_hub_download(name, file, tqdm_class=bar)
         except (HfHubHTTPError, LocalEntryNotFoundError) as error:
             refusal = error if isinstance(error, HfHubHTTPError) else error.__cause__
             if not (isinstance(refusal, HfHubHTTPError) and refusal.response.status_code == 404):
                 raise
     if (index := config.with_name(_SHARD_INDEX)).exists():
         for shard in sorted(set(json.loads(index.read_bytes())["weight_map"].values())):
-            hf_hub_download(name, shard)
+            hf_hub_download(name, shard, tqdm_class=bar)
     return config.parent
 
 

@@ -1,7 +1,9 @@
 """Whole texts in, edits and flags out, from any number of proposers."""
 
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, field
+from functools import partial
 from statistics import fmean
 from typing import Any
 
@@ -11,6 +13,7 @@ from hubmodels.correction.flags import flags_at, open_places
 from hubmodels.correction.minimal_mode import choose, edits_of
 from hubmodels.correction.proposals import Proposal, Proposer, Sentence
 from hubmodels.correction.segments import segment_text
+from hubmodels.models.engine.sessions import foreman
 from hubmodels.models.predictor import Reading
 from hubmodels.text.edits import Edit, Flag, Round
 
@@ -53,12 +56,20 @@ class Corrector:
             flags += self.flags(sentence, candidates, chosen)
         return Correction(edits, flags)
 
+    def start(self, readings: Sequence[Reading]) -> None:
+        """Consult the quick proposers, and leave the slow ones at work. `read` gives the outcome."""
+        new = [reading for reading in readings if id(self) not in reading.started]
+        texts = [[Sentence(r, segment) for segment in segment_text(r.text, self.can_read)] for r in new]
+        _consult(self.quick, texts)
+        doubted = [[sentence for sentence in text if _doubt(sentence) >= self.min_doubt] for text in texts]
+        slow = foreman().submit(_consult, self.slow, doubted)
+        for reading, text in zip(new, texts, strict=True):
+            reading.started[id(self)] = partial(_once_done, slow, text)
+
     def read(self, readings: Sequence[Reading]) -> list[list[Sentence]]:
         """Each text's sentences, with the proposers' opinions."""
-        texts = [[Sentence(r, segment) for segment in segment_text(r.text, self.can_read)] for r in readings]
-        _consult(self.quick, texts)
-        _consult(self.slow, [[sentence for sentence in text if _doubt(sentence) >= self.min_doubt] for text in texts])
-        return texts
+        self.start(readings)
+        return [reading.started.pop(id(self))() for reading in readings]
 
     def rated(self, sentence: Sentence) -> list[Candidate]:
         candidates = gather(sentence)
@@ -80,6 +91,11 @@ class Corrector:
             if confidence >= self.min_flag_confidence or evidence.get("speller_doubt", 0.0) > 1
         ]
         return flags_at(sentence, sure)
+
+
+def _once_done(work: Future[None], sentences: list[Sentence]) -> list[Sentence]:
+    work.result()
+    return sentences
 
 
 def _doubt(sentence: Sentence) -> float:

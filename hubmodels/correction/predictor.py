@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -22,7 +22,7 @@ from hubmodels.correction.proposers.rewriting import RewriteProposer
 from hubmodels.correction.proposers.speller import SpellingProposer
 from hubmodels.correction.proposers.tagging import TagProposer
 from hubmodels.models.corrector.configuration_corrector import LEFT_TO_RIGHT, RIGHT_TO_LEFT, CorrectorConfig
-from hubmodels.models.corrector.decoding import Rewriter
+from hubmodels.models.corrector.decoding import Rewriter, runtime_of
 from hubmodels.models.corrector.modeling_corrector import CorrectorModel
 from hubmodels.models.predictor import Chosen, Predictor, Reading, checkpoint_folder
 from hubmodels.rules.checks import certain_edits
@@ -40,6 +40,7 @@ class Corrected:
     rounds: list[Round]
 
 
+@lru_cache(1000)
 def _checked_again(sentence: str) -> str:
     """A sentence out of its text may lack its capitals for good reason."""
     return apply_edits(sentence, [edit for edit in certain_edits(parse(sentence)) if edit.code != "Cap"])
@@ -67,7 +68,7 @@ class CorrectorPredictor(Predictor[Corrected]):
     @classmethod
     def from_model(cls, model: Any, processor: Any) -> Self:
         predictor = cls([str(model.name_or_path)], model.device)
-        predictor.rewriter = Rewriter([lambda: model], predictor.processor)
+        predictor.rewriter = Rewriter([lambda: runtime_of(model, predictor.processor)], predictor.processor)
         return predictor
 
     @cached_property
@@ -83,9 +84,8 @@ class CorrectorPredictor(Predictor[Corrected]):
     @cached_property
     def corrector(self) -> Corrector:
         tagger, speller = (KINDS[name].predictor_class.load(KINDS[name], self.helpers) for name in _HELPERS)
-        tagger.model.to(self.device)
-        tagger.speed_up()
         settings = self.processor.config
+        _ = self.rewriter.runtimes  # transformers cannot load safely on another thread.
         return Corrector(
             [
                 TagProposer(tagger),
@@ -104,6 +104,9 @@ class CorrectorPredictor(Predictor[Corrected]):
     @cached_property
     def _reversed_rewriter(self) -> Rewriter:
         return Rewriter.load(self.checkpoints[:1], self.device, RIGHT_TO_LEFT)
+
+    def start(self, readings: Sequence[Reading]) -> None:
+        self.corrector.start(readings)
 
     def correct(self, texts: Sequence[str], mode: str = MODES[0]) -> list[str]:
         """Only the corrected texts, with no explanations."""

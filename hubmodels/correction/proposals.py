@@ -58,6 +58,19 @@ class Sentence:
     segment: Segment
     opinions: dict[str, Opinion] = field(default_factory=dict)
 
+    @property
+    def word_doubts(self) -> list[float]:
+        """The most doubt, or the surest proposal, so far in each space-separated word of the view, and at its end."""
+        if not (rows := [opinion.doubts for opinion in self.opinions.values() if opinion.doubts]):
+            return []
+        doubts, words = [max(column) for column in zip(*rows, strict=True)], list[float]()
+        for proposal in (proposal for opinion in self.opinions.values() for proposal in opinion.proposals):
+            for place in proposal.old or [proposal.old.start]:
+                doubts[place] = max(doubts[place], proposal.probability)
+        for (start, _), doubt in zip(self._view_spans, doubts, strict=False):
+            words.append(doubt if start == 0 or self.segment.view[start - 1] == " " else max(doubt, words.pop()))
+        return [*words, doubts[-1]]
+
     def words_after(self, proposal: Proposal) -> tuple[str, ...]:
         """Equal for two proposals that have the same effect."""
         forms = self.segment.forms

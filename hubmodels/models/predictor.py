@@ -1,6 +1,6 @@
 """What stands between raw text and a model's tensors. Everything that runs a model goes through its predictor."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
@@ -25,7 +25,8 @@ class Reading:
     """A text with what has been worked out about it, so that several predictors share one parse and one encoding."""
 
     text: str
-    encoder_states: dict[tuple[str, str], torch.Tensor] = field(default_factory=dict)
+    # Work that has begun in the background. Calling it waits for the result.
+    started: dict[Hashable, Callable[[], Any]] = field(default_factory=dict)
 
     @cached_property
     def parsed(self) -> ParsedText:
@@ -59,6 +60,9 @@ class Predictor(Generic[Result]):
     def bases(self) -> list[str]:
         """The public models that it fetches when it first needs them."""
         return []
+
+    def start(self, readings: Sequence[Reading]) -> None:
+        """Begin whatever part of `predict` can go on in the background."""
 
     def predict(self, texts: Sequence[Any], **options: Any) -> list[Result]:
         """Each text is a string or a `Reading`. It should have passed `screening.refusal`."""

@@ -9,6 +9,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 from wordfreq import top_n_list, zipf_frequency
 
+from hubmodels.text.kept import kept
+
 # The word list lacks recent words; a string this frequent in general English counts as one.
 _COMMON_ZIPF = 3.3
 _COMMON_MISSPELLINGS = frozenset(
@@ -58,10 +60,10 @@ def _word_list() -> frozenset[str]:
     return frozenset((Path(spec.origin).parent / "en/resources/en_GB-large.txt").read_text("utf-8").split())
 
 
-@cache
-def _american_forms() -> frozenset[str]:
+@kept
+def _american_forms() -> dict[str, None]:
     candidates = re.compile("our|re[ds]?$|ll|ence|logue|[ao]e|is|ys|gramme")
-    return frozenset(american(word) for word in _word_list() if candidates.search(word) and word.islower())
+    return dict.fromkeys(american(word) for word in _word_list() if candidates.search(word) and word.islower())
 
 
 def american(word: str) -> str:
@@ -131,7 +133,7 @@ def can_suggest(word: str) -> bool:
     return not _OFFENSIVE.fullmatch(word)
 
 
-@cache
+@kept
 def _suggestion_pool() -> list[str]:
     return [word for word in top_n_list("en", _SUGGESTION_POOL) if word in _word_list() and can_suggest(word)]
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from huggingface_hub import constants
 
+from hubmodels.core.activity import activity
 from hubmodels.core.downloads import cache_folder, unavailable
 
 SPACY_MODEL = "en_core_web_md"
@@ -32,7 +33,6 @@ def spacy_model_folder() -> Path:
 def _fetch_spacy_model(package: Path) -> None:
     from rattler.networking import Client
     from rattler.package_streaming import download_to_writer, extract
-    from tqdm.auto import tqdm
 
     if constants.HF_HUB_OFFLINE:
         raise ConnectionError("HF_HUB_OFFLINE is set")
@@ -41,7 +41,8 @@ def _fetch_spacy_model(package: Path) -> None:
         archive, unpacked = Path(scratch, "model.conda"), Path(scratch, "unpacked")
         with (
             archive.open("wb") as file,
-            tqdm.wrapattr(file, "write", total=_SPACY_BYTES, desc=SPACY_MODEL, file=sys.stderr) as writer,
+            activity("Downloading spaCy’s English model") as bar,
+            bar.wrapattr(file, "write", total=_SPACY_BYTES, desc=SPACY_MODEL, file=sys.stderr) as writer,
             # A thread of its own, because a notebook or the app already runs an event loop.
             ThreadPoolExecutor(1) as pool,
         ):

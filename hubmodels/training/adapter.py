@@ -15,8 +15,8 @@ from safetensors.torch import save_file
 from torch import nn
 from transformers import AutoTokenizer, T5ForConditionalGeneration
 
-from hubmodels.models.int8 import has_fast_int8
 from hubmodels.training.frozen_int8 import freeze_in_int8
+from hubmodels.training.int8 import has_fast_int8
 from hubmodels.training.loop import Settings, fit
 from hubmodels.training.pairs import Pair
 

@@ -1,6 +1,5 @@
 """Encoder states and parses of training texts, computed once and kept on disk."""
 
-import copy
 import hashlib
 import json
 from collections.abc import Callable, Sequence
@@ -14,8 +13,7 @@ from tqdm.auto import tqdm
 from hubmodels.core.sharding import own_share, processes
 from hubmodels.models.cefr.processing_cefr import parse_measures
 from hubmodels.models.encoder.modeling_encoder import EncoderHeadModel
-from hubmodels.models.encoder.processing_encoder import EncoderHeadProcessor, encode_texts
-from hubmodels.models.int8 import Int8Matrix, has_fast_int8, run_in_int8
+from hubmodels.models.encoder.processing_encoder import EncoderHeadProcessor, is_rounded, start_encoding
 from hubmodels.models.scorer.variants.content import Content, read_content
 from hubmodels.text.lexicon import in_american_spelling
 from hubmodels.text.parsing import parse
@@ -23,18 +21,13 @@ from hubmodels.text.parsing import parse
 
 @dataclass(frozen=True)
 class FeatureCache:
-    """`in_int8` gives quicker, noisier encoder states. They suit only heads that are also trained on them."""
-
     folder: Path
-    in_int8: bool = False
 
     def encoder_states(self, model: EncoderHeadModel, texts: Sequence[str]) -> torch.Tensor:
         processor = EncoderHeadProcessor(model.config)
-        kind = "states-" + _digest(model.config.encoder_identity)[:12]
-        if self.in_int8 and has_fast_int8(model.device):
-            model, kind = _with_int8_encoder(model), f"{kind}-int8"
+        kind = f"states-{_digest(model.config.encoder_identity)[:12]}" + "-rounded" * is_rounded(model)
         as_read = [in_american_spelling(processor.readable(text)) for text in texts]
-        return self._tensors(kind, as_read, lambda text: encode_texts(model, processor, [text])[0])
+        return self._tensors(kind, as_read, lambda text: start_encoding(model, processor, text)()[0])
 
     def parse_measures(self, texts: Sequence[str]) -> torch.Tensor:
         return self._tensors("parses", texts, lambda text: parse_measures(parse(text)))
@@ -58,14 +51,6 @@ class FeatureCache:
                 partial.replace(paths[text])
         processes().wait_for_everyone()
         return [paths[text] for text in texts]
-
-
-def _with_int8_encoder(model: EncoderHeadModel) -> EncoderHeadModel:
-    """A copy, since other heads share the encoder."""
-    quick = copy.deepcopy(model)
-    quick.longformer = copy.deepcopy(model.essay_encoder())
-    run_in_int8(quick.longformer, Int8Matrix, skipped=("_global",))  # Global attention reads its weights directly.
-    return quick
 
 
 def _digest(text: str) -> str:

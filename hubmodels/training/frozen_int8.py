@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch import nn
 
-from hubmodels.models.int8 import ColumnMixedMatrix, Int8Matrix, has_vnni, int8_product
+from hubmodels.training.int8 import ColumnMixedMatrix, Int8Matrix, has_vnni, int8_product
 
 Product = Callable[[torch.Tensor], torch.Tensor]
 # T5 feeds these layers a few huge activations, which would round all the others to zero.

@@ -54,9 +54,7 @@ class MarkedEssays:
     def table(self, scorer: Scorer, rows: Sequence[int]) -> Table:
         model, processor, index = scorer.model, scorer.processor, list(rows)
         config = model.config
-        features = [
-            self._once(("statistics", bool(config.order_terms), *config.statistics), processor.statistics)[index]
-        ]
+        features = [self._once((repr(config.order_terms), *config.statistics), processor.statistics)[index]]
         if processor.reads_content:
             features.append(content_features(self.contents(rows), config))
         features.append(self._once((config.phrase_vectors, *config.key_phrases), processor.phrase_features)[index])
@@ -67,7 +65,8 @@ class MarkedEssays:
         if config.includes_encoder:
             texts = [self.texts[row] for row in rows]
             return table | {"input_ids": Ragged(texts, lambda batch: processor.windows(batch)["input_ids"])}
-        states = self._once(config.encoder_identity, lambda texts: self.cache.encoder_states(model, texts))
+        reading = config.encoder_identity, config.longest_word, config.allows_int8
+        states = self._once(reading, lambda texts: self.cache.encoder_states(model, texts))
         return table | {"encoder_states": states[index]}
 
     def scores(self, scorer: Scorer, rows: Sequence[int]) -> torch.Tensor:
@@ -100,7 +99,7 @@ def ridge_recipe(prior: ScorerModel, **settings: Any) -> Recipe:
     config = ScorerConfig(
         **{
             name: getattr(known, name)
-            for name in ("encoder", "base_model", "layer_groups", "longest_word", "order_terms", "head_size")
+            for name in "encoder base_model layer_groups longest_word allows_int8 order_terms head_size".split()
         },
         combiner="ridge",
         statistics=[*known.statistics, *(name for name in AMOUNTS if name not in known.statistics)],

@@ -2,6 +2,7 @@
 
 import hmac
 import os
+from concurrent.futures import Future
 from importlib.resources import files
 
 import gradio as gr
@@ -12,7 +13,7 @@ from hubmodels.assessment.checkpoints import Checkpoints
 from hubmodels.classroom.background import Marker
 from hubmodels.classroom.store import Store
 from hubmodels.reports.markup import STYLE
-from hubmodels.ui import assess_tab, endpoints, fit_tab, model_tabs
+from hubmodels.ui import assess_tab, endpoints, fit_tab, model_tabs, preparing
 from hubmodels.ui.desk import tab as desk_tab
 from hubmodels.ui.desk.access import Access, is_loopback
 from hubmodels.ui.desk.routes import server_options
@@ -32,12 +33,14 @@ _HOSTED_NOTICE = (
 _HEADING = "<h1>hubmodels</h1><p>Level, scores and explained corrections for English learners’ writing</p>"
 
 
-def build(assessor: Assessor, access: Access | None = None) -> gr.Blocks:
+def build(assessor: Assessor, access: Access | None = None, prepared: Future[None] | None = None) -> gr.Blocks:
     sweeps = (_SWEEP_SECONDS, _SWEEP_SECONDS)
     with gr.Blocks(title="hubmodels", analytics_enabled=False, delete_cache=sweeps, fill_width=True) as app:
         gr.HTML(_HEADING, elem_id="heading", apply_default_css=False)
         if assessor.limits:
             gr.Markdown(_HOSTED_NOTICE)
+        if prepared:
+            preparing.build(prepared)
         with gr.Tab("Classes", elem_id="classes-tab"):
             desk_tab.build()
         with gr.Tab("One essay", elem_classes="hm-form"):
@@ -63,6 +66,7 @@ def launch(
 
     On any other address it keeps classes only if HUBMODELS_PASSWORD is set, and then asks everyone for that.
     When `hosted`, as on a Space, it keeps nothing, has tighter limits, and tells visitors where their text goes.
+    With `inbrowser` someone is waiting, so it fetches and loads the models at once.
     """
     if hosted := hosted or "SPACE_ID" in os.environ:
         assessor = Assessor(assessor.models.checkpoints if assessor else Checkpoints(), _HOSTED_LIMITS)
@@ -79,7 +83,7 @@ def launch(
     # The default theme fetches its fonts from Google.
     theme = gr.themes.Default(primary_hue="blue", font=["system-ui", "sans-serif"], font_mono=["monospace"])
     theme.set(block_info_text_color="*neutral_500")  # The default is too pale to read.
-    build(assessor, access).launch(
+    build(assessor, access, preparing.start(assessor) if inbrowser else None).launch(
         server_name=host,
         server_port=port,
         share=False,

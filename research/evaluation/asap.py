@@ -36,7 +36,7 @@ _RESAMPLES = 300
 class Prompt:
     def __init__(self, task: Task, options: Namespace) -> None:
         self.task, self.part, self.marks = task, options.part, np.array(task.marks, float)
-        cache = FeatureCache(options.cache, options.int8)
+        cache, self.allows_int8 = FeatureCache(options.cache), options.int8
         self.essays = MarkedEssays(task.texts, torch.tensor(self.marks).float()[:, None], cache)
         self.key_phrases = rubric_phrases(task.rubric)
 
@@ -48,6 +48,7 @@ class Prompt:
 def _trained(accelerator: Accelerator, recipe: Recipe, blocks: str, prompt: Prompt, fold: Fold) -> np.ndarray:
     phrases = prompt.key_phrases if "C" in blocks else []
     own = recipe.changed(traits=["mark"], scales=[asdict(prompt.task.scale)], key_phrases=phrases)
+    own.config.allows_int8 |= prompt.allows_int8
     scorer = train_scorer(
         accelerator, replace(own, selects_content="B" in blocks), prompt.essays, fold["train"], fold["dev"]
     )

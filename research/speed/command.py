@@ -1,4 +1,4 @@
-"""Time the corrector against other runtimes, and the marking of a whole class."""
+"""Time the marking of a class, and the engine against others."""
 
 import os
 import platform
@@ -12,11 +12,13 @@ from accelerate import Accelerator
 from hubmodels.metrics.figures import write_section
 from hubmodels.models import BUNDLED
 from hubmodels.training.options import data_parser, run
-from research.speed.marking import marking
+from research.speed.marking import growth, marking
+from research.speed.products import products
+from research.speed.rounding import rounding
 from research.speed.runtimes import runtimes
 
 # Marking goes first: its processes' peak memory would include what this one holds.
-_SECTIONS = {"class": marking, "corrector": runtimes}
+_SECTIONS = {"class": marking, "growth": growth, "corrector": runtimes, "products": products, "rounding": rounding}
 
 
 def _benchmark(accelerator: Accelerator, options: Namespace) -> None:
@@ -35,6 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser = data_parser(__doc__)
     parser.add_argument("--only", choices=_SECTIONS)
     parser.add_argument("--model", type=Path, default=BUNDLED / "corrector")
+    parser.add_argument("--against", type=Path, metavar="FOLDER", help="a checkout of another version, to time too")
     parser.add_argument("--sentences", type=int, default=754)
     parser.add_argument("--essays", type=int, default=150, help="in a class; the large run has ten times as many")
     parser.add_argument("--large-words", type=int, default=400, help="fewer make the large run quicker")

@@ -1,139 +1,101 @@
-"""Time `hubmodels assess` on a class, one essay once warm, and the same models in plain transformers."""
+"""Time `hubmodels assess` from a cold start, and a second check once warm, beside another version."""
 
-import multiprocessing
-import resource
+import os
+import subprocess
 import sys
 import tempfile
 import time
 from argparse import Namespace
-from collections import Counter
-from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Sequence
 from pathlib import Path
-from statistics import fmean
-from typing import Any, NamedTuple
+from statistics import fmean, median
+from typing import NamedTuple
 
-import torch
 from accelerate import Accelerator
 
-from hubmodels import cli
-from hubmodels.assessment import assessor
-from hubmodels.assessment.api import assess, shared_assessor
-from hubmodels.assessment.checkpoints import Checkpoints
 from hubmodels.core.errors import HubmodelsError
-from hubmodels.correction import predictor as correction_predictor
-from hubmodels.correction.predictor import CorrectorPredictor
-from hubmodels.correction.segments import segment_text
 from hubmodels.metrics.figures import table
-from hubmodels.models import CorrectorModel, CorrectorProcessor, predictor
-from hubmodels.models.encoder import predictor as encoder_predictor
-from hubmodels.reports import class_files
 from hubmodels.training.corpora import load_ellipse
-from research.speed.runtimes import plain_generate
 
+_ROOT = Path(__file__).parents[2]
 _ESSAY_WORDS = 400
-_SINGLE_ESSAYS = 5
+_SINGLE_ESSAYS = 3
 _PROMPT = "Should students have to learn at school, or is it better to learn from home?"
-_STAGES: dict[str, list[tuple[object, str]]] = {
-    "Correcting": [(CorrectorPredictor, "corrections")],
-    "Encoding for level and scores": [(encoder_predictor, "encode_texts")],
-    "Parsing and explaining": [(predictor, "parse"), (correction_predictor, "explain_edits")],
-    "Comparing with the prompt and the class": [(assessor.Assessor, "compared")],
-    "Writing students' files": [(class_files, "_write_student")],
-}
+_CHECK_AGAIN = """
+import sys, time, hubmodels
+for text in sys.argv[1:]:
+    hubmodels.assess(text)
+    middle = text.index(" ", len(text) // 2)
+    started = time.perf_counter()
+    hubmodels.assess(text[:middle] + " really" + text[middle:])
+    print(time.perf_counter() - started)
+"""
 
 
 class Run(NamedTuple):
     seconds: float
     gigabytes: float
-    stages: Counter[str]
 
 
-def _assess_folder(arguments: list[str]) -> tuple[float, Counter[str]]:
-    """Runs in a process of its own, so the timers need no undoing."""
-    stages = Counter[str]()
-
-    def timed(stage: str, function: Callable[..., Any]) -> Callable[..., Any]:
-        def run(*args: Any, **kwargs: Any) -> Any:
-            started, result = time.perf_counter(), function(*args, **kwargs)
-            stages[stage] += round(1e6 * (time.perf_counter() - started))
-            return result
-
-        return run
-
-    for stage, places in _STAGES.items():
-        for owner, name in places:
-            setattr(owner, name, timed(stage, getattr(owner, name)))
-    if cli.main(arguments):
-        raise HubmodelsError("The timed run failed.")
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9, stages
+def _essays(options: Namespace, count: int) -> list[str]:
+    corpus = load_ellipse(options.data)["train"]["text"]
+    return sorted(corpus, key=lambda text: abs(len(text.split()) - _ESSAY_WORDS))[:count]
 
 
-def _run(texts: Sequence[str], corrector: Path) -> Run:
-    with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+def _environment(checkout: Path) -> dict[str, str]:
+    return os.environ | {"PYTHONPATH": str(checkout.resolve())}
+
+
+def _assess(checkout: Path, texts: Sequence[str], corrector: Path | None = None) -> Run:
+    with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile() as said:
         for number, text in enumerate(texts):
             Path(scratch, f"{number}.txt").write_text(text, "utf-8")
-        options = ["--out", f"{scratch}/out", "--prompt", _PROMPT, "--corrector-model", str(corrector)]
+        command = [sys.executable, "-m", "hubmodels", "assess", scratch, "--out", f"{scratch}/out", "--prompt", _PROMPT]
+        command += ["--corrector-model", str(corrector.resolve())] if corrector and checkout == _ROOT else []
         started = time.perf_counter()
-        gigabytes, stages = pool.submit(_assess_folder, ["assess", scratch, *options]).result()
-        return Run(time.perf_counter() - started, gigabytes, stages)
+        with subprocess.Popen(command, cwd=checkout, env=_environment(checkout), stderr=said) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            said.seek(0)
+            raise HubmodelsError(f"The run in {checkout} failed:\n{said.read().decode(errors='replace')[-2000:]}")
+        return Run(time.perf_counter() - started, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9)
 
 
-def _each(job: Callable[[str], Any], texts: Sequence[str]) -> list[float]:
-    job("He like it.")
-    seconds = []
-    for text in texts:
-        started = time.perf_counter()
-        job(text)
-        seconds.append(time.perf_counter() - started)
-    return seconds
+def _check_again(checkout: Path, texts: Sequence[str]) -> list[float]:
+    command = [sys.executable, "-c", _CHECK_AGAIN, *texts]
+    return list(map(float, subprocess.check_output(command, cwd=checkout, env=_environment(checkout)).split()))
 
 
-def _in_plain_transformers(checkpoints: Checkpoints, folder: Path, device: torch.device) -> Callable[[str], None]:
-    """One float32 `LongformerModel.forward`, and `generate` on the essay's sentences as one batch."""
-    scorer = shared_assessor(checkpoints).models["scorer"]
-    splitter = CorrectorProcessor.from_pretrained(folder)
-    rewrite = plain_generate(CorrectorModel.from_pretrained(folder, device_map=device), splitter)
-
-    @torch.no_grad()
-    def job(text: str) -> None:
-        scorer.model.essay_encoder()(scorer.processor.windows([text])["input_ids"][0].to(device))
-        rewrite([segment.view for segment in segment_text(text, splitter.can_read)])
-
-    return job
+def _spread(values: Sequence[float], digits: int) -> str:
+    return f"{median(values):.{digits}f}" + f" ({min(values):.{digits}f}–{max(values):.{digits}f})" * (len(values) > 1)
 
 
 def marking(accelerator: Accelerator, options: Namespace) -> str:
-    corpus = list(load_ellipse(options.data)["train"]["text"])
-    texts = sorted(corpus, key=lambda text: abs(len(text.split()) - _ESSAY_WORDS))[: 10 * options.essays]
-    large = [" ".join(text.split(" ")[: options.large_words]) for text in texts]
-    classes = [texts[: options.essays], large[: options.essays], large]
-    runs = [_run(members, options.model) for members in classes]
-    sizes = [
-        [f"{len(members):,}", round(fmean(len(text.split()) for text in members)), round(s), f"{gigabytes:.1f}"]
-        for members, (s, gigabytes, _) in zip(classes, runs, strict=True)
-    ]
-    shares = {stage: spent / 1e6 / runs[0].seconds for stage, spent in runs[0].stages.most_common()}
-    shares["Starting up, and the rest"] = 1 - sum(shares.values())
-
-    checkpoints, singles = Checkpoints(corrector=options.model), texts[:_SINGLE_ESSAYS]
-    jobs: dict[str, Callable[[str], Any]] = {
-        "Level and scores, which show first": lambda text: assess(text, only="cefr,scores", checkpoints=checkpoints),
-        "**Everything, minimal mode**": lambda text: assess(text, checkpoints=checkpoints),
-        "Everything, fluent mode": lambda text: assess(text, mode="fluent", checkpoints=checkpoints),
-        "Only the two networks, in plain transformers": _in_plain_transformers(
-            checkpoints, options.model, accelerator.device
-        ),
+    """The versions take turns, so that a machine whose speed drifts treats them alike."""
+    texts = _essays(options, options.essays)
+    versions = ({"The other version": options.against} if options.against else {}) | {"**This one**": _ROOT}
+    checkouts, singles = list(versions.values()), texts[:_SINGLE_ESSAYS]
+    again = [_check_again(checkout, singles) for checkout in checkouts]  # It also fetches and converts the models.
+    alone = [[_assess(checkout, [text], options.model).seconds for checkout in checkouts] for text in singles]
+    whole = [_assess(checkout, texts, options.model) for checkout in checkouts]
+    measures = {
+        f"{len(texts)} essays of {_ESSAY_WORDS} words, seconds": ([[run.seconds] for run in whole], 0),
+        "Their peak memory, GB": ([[run.gigabytes] for run in whole], 1),
+        "One essay, seconds": (list(map(list, zip(*alone, strict=True))), 1),
+        "Checking it again after one sentence changes, once warm, seconds": (again, 2),
     }
-    seconds = {name: _each(job, singles) for name, job in jobs.items()}
-    ratio = fmean(list(seconds.values())[-1]) * options.essays / runs[0].seconds
-    return "\n\n".join([
-        table(["Essays", "Words each", "Seconds, from a cold start", "Peak memory, GB"], sizes),
-        table(["Stage of the first run, with its loading", "Share"], [[n, f"{s:.0%}"] for n, s in shares.items()]),
-        table(
-            [f"One essay of {_ESSAY_WORDS} words, once warm", f"Seconds (range of {len(singles)})"],
-            [[name, f"{fmean(found):.2f} ({min(found):.2f}–{max(found):.2f})"] for name, found in seconds.items()],
-        ),
-        f"The first run is {ratio:.1f} times as fast as plain transformers, one essay at a time, would be.",
-    ])  # fmt: skip
+    rows = [
+        [name, *(_spread(values, digits) for values in found), f"{median(found[0]) / median(found[-1]):.1f}×"]
+        for name, (found, digits) in measures.items()
+    ]
+    return table([f"Median (range) of {len(singles)} for one essay", *versions, "Gain"], rows)
+
+
+def growth(accelerator: Accelerator, options: Namespace) -> str:
+    texts = [" ".join(text.split(" ")[: options.large_words]) for text in _essays(options, 10 * options.essays)]
+    rows = []
+    for members in (texts[: options.essays], texts):
+        seconds, gigabytes = _assess(_ROOT, members, options.model)
+        words = round(fmean(len(text.split()) for text in members))
+        rows.append([f"{len(members):,}", words, round(seconds), f"{gigabytes:.1f}"])
+    return table(["Essays", "Words each", "Seconds, from a cold start", "Peak memory, GB"], rows)

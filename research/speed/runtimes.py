@@ -26,7 +26,7 @@ _BATCH = 48
 _MAX_NEW_TOKENS = 128
 
 
-def plain_generate(model: CorrectorModel, processor: CorrectorProcessor) -> Rewrite:
+def _plain_generate(model: CorrectorModel, processor: CorrectorProcessor) -> Rewrite:
     def rewrite(sentences: Sequence[str]) -> list[str]:
         ordered, written = sorted(sentences, key=len), []
         for start in range(0, len(ordered), _BATCH):
@@ -92,9 +92,11 @@ def runtimes(accelerator: Accelerator, options: Namespace) -> str:
     processor, count = rewriter.processor, min(options.sentences, len(jfleg.sentences))
     model = CorrectorModel.from_pretrained(options.model, device_map=accelerator.device)
     systems = {
-        f"`generate`, batches of {_BATCH} by length": _as_edits(plain_generate(model, processor), processor),
+        f"`generate`, batches of {_BATCH} by length": _as_edits(_plain_generate(model, processor), processor),
         "CTranslate2 int8": _as_edits(_ctranslate2(model, processor), processor),
-        "**hubmodels**, with confidences": _as_edits(lambda views: [r.text for r in rewriter.greedy(views)], processor),
+        "**ONNX Runtime int8**, with drafting and confidences": _as_edits(
+            lambda views: [r.text for r in rewriter.greedy(views)], processor
+        ),
     }
     rows, baseline = [], 0.0
     for name, job in systems.items():

@@ -14,6 +14,7 @@ from hubmodels.assessment.api import shared_assessor
 from hubmodels.core.scales import CEFR_LEVELS, TRAITS
 from hubmodels.models import BUNDLED
 from hubmodels.models import predictor as reading
+from hubmodels.models.corrector import decoding
 from hubmodels.models.encoder import predictor
 from hubmodels.ui.examples import EXAMPLES
 
@@ -64,12 +65,21 @@ def test_an_essay_gets_the_same_result_alone_and_among_bad_ones(records):
 
 
 def test_one_encoder_pass_serves_both_heads(monkeypatch):
-    passes, encode = [], predictor.encode_texts
-    monkeypatch.setattr(predictor, "encode_texts", lambda *arguments: passes.append(1) or encode(*arguments))
+    passes, encode = [], predictor.start_encoding
+    monkeypatch.setattr(predictor, "start_encoding", lambda *arguments: passes.append(1) or encode(*arguments))
     (record,) = hubmodels.assess("My sister want a dog.", only="cefr,scores")
     assert len(passes) == 1
     assert record.edits == []
     assert "rough guess" in record.warnings[0]
+
+
+def test_after_one_sentence_changes_only_that_one_is_rewritten(monkeypatch):
+    first = "My aunt has three rabbit. She want go again on Sunday. We was very happy."
+    hubmodels.assess(first, only="edits")
+    counts, decode = [], decoding.decode
+    monkeypatch.setattr(decoding, "decode", lambda runtimes, new: counts.append(len(new)) or decode(runtimes, new))
+    (record,) = hubmodels.assess(first.replace("three rabbit", "two dog"), only="edits")
+    assert (counts, record.corrected.startswith("My aunt has two dogs.")) == ([1], True)
 
 
 def test_one_parse_serves_every_model(monkeypatch):

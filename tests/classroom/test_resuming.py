@@ -52,24 +52,22 @@ def test_after_a_kill_the_same_command_gives_the_same_files(tmp_path, command, a
     assert visible(tmp_path / "out") == visible(tmp_path / "whole")
 
 
-def test_a_resumed_run_forms_the_same_batches(tmp_path, monkeypatch):
+def test_a_resumed_run_goes_on_from_the_essay_that_was_not_finished(tmp_path):
     documents, seen = [Document(str(n), f"Essay number {n}.") for n in range(7)], []
 
-    def assess(batch, only, mode):
-        seen.append([document.text for document in batch])
-        for document in batch:
-            if document.text == documents[4].text and len(seen) == 2:
+    def assess(missing, only, mode):
+        seen.append([document.text for document in missing])
+        for document in missing:
+            if document.text == documents[4].text and len(seen) == 1:
                 raise KeyboardInterrupt
             yield Assessment(document.id, document.text)
 
-    monkeypatch.setattr("hubmodels.assessment.assessor._BATCH_CHARACTERS", 40)
     assessor = SimpleNamespace(assess=assess, models=SimpleNamespace(checkpoints=Checkpoints()))
     with pytest.raises(KeyboardInterrupt):
         list(assess_resumably(assessor, documents, ["cefr"], "minimal", tmp_path))
     records = list(assess_resumably(assessor, documents, ["cefr"], "minimal", tmp_path))
     assert [(record.id, record.text) for record in records] == [(d.id, d.text) for d in documents]
-    assert [len(batch) for batch in seen] == [3, 3, 3, 1]
-    assert seen[1] == seen[2]
+    assert seen[1] == seen[0][4:]
 
 
 @pytest.mark.slow

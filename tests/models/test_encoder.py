@@ -6,6 +6,7 @@ from hubmodels.core.errors import InputError
 from hubmodels.models import CefrConfig, CefrModel, ScorerConfig, ScorerModel, ScorerProcessor
 from hubmodels.models.encoder.conversion import build_longformer, longformer_config
 from hubmodels.models.encoder.modeling_encoder import layer_states
+from hubmodels.models.encoder.processing_encoder import start_encoding
 from hubmodels.training.cache import FeatureCache
 
 
@@ -51,14 +52,16 @@ def test_another_kind_of_base_is_refused(tiny_gpt2):
         longformer_config(tiny_gpt2, 2)
 
 
-@pytest.mark.slow
-def test_int8_states_are_near_the_exact_ones_and_leave_the_shared_encoder_alone(tiny_roberta, tmp_path):
-    model = ScorerModel(ScorerConfig(encoder=longformer_config(tiny_roberta, 2), base_model=tiny_roberta))
-    texts = ["We walked home in the rain.", "Nobody had brought an umbrella."]
-    before = FeatureCache(tmp_path / "first").encoder_states(model, texts)
-    quick = FeatureCache(tmp_path / "second", in_int8=True).encoder_states(model, texts)
-    assert (quick - before).norm() < 0.2 * before.norm()
-    assert torch.equal(FeatureCache(tmp_path / "second").encoder_states(model, texts), before)
+@pytest.mark.parametrize("repeats", [1, 40])
+def test_the_engine_gives_nearly_the_exact_states_and_only_to_a_head_that_allows_it(tiny_roberta, tmp_path, repeats):
+    """The longer text outgrows both the attention's reach and a window."""
+    texts, shape = ["We walked home in the rain. " * repeats], longformer_config(tiny_roberta, 2, max_tokens=128)
+    strict, quick = (
+        ScorerModel(ScorerConfig(encoder=shape, base_model=tiny_roberta, allows_int8=a)) for a in (False, True)
+    )
+    exact, rounded = (FeatureCache(tmp_path).encoder_states(model, texts) for model in (strict, quick))
+    assert 0 < (rounded - exact).norm() < 0.05 * exact.norm()
+    assert torch.equal(exact, start_encoding(strict, ScorerProcessor(strict.config), texts[0])())
 
 
 def test_an_endless_word_is_read_only_by_a_head_that_was_saved_reading_it(tiny_roberta):

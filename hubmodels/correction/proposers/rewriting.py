@@ -21,7 +21,10 @@ class Rewrite(Protocol):
 
 
 class Rewriter(Protocol):
-    def greedy(self, sentences: Sequence[str], boldness: float = 0.0) -> Sequence[Rewrite]: ...
+    def greedy(
+        self, sentences: Sequence[str], boldness: float = 0.0, doubts: Sequence[Sequence[float]] = ()
+    ) -> Sequence[Rewrite]:
+        """`doubts` are `Sentence.word_doubts`, which it is free to ignore."""
 
     def n_best(self, sentences: Sequence[str], n: int, max_regret: float) -> list[list[tuple[str, float]]]: ...
 
@@ -34,7 +37,7 @@ class RewriteProposer:
 
     def read(self, texts: Sequence[Sequence[Sentence]]) -> list[Opinion]:
         sentences = [sentence for text in texts for sentence in text]
-        rewrites = self.rewriter.greedy([sentence.segment.view for sentence in sentences])
+        rewrites = self.rewriter.greedy([s.segment.view for s in sentences], doubts=[s.word_doubts for s in sentences])
         return [_opinion(sentence, rewrite) for sentence, rewrite in zip(sentences, rewrites, strict=True)]
 
 

@@ -3,18 +3,26 @@
 One pass checks a whole guess. The result is that of token-by-token greedy decoding.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from functools import partial
 from typing import NamedTuple
 
-import torch
+import numpy as np
+from scipy.special import log_softmax
 
-from hubmodels.models.corrector.runtime import MAX_DRAFT, Feed, Group, Runtime, output_limit, padded_size
+from hubmodels.models.corrector.runtime import Runtime
+from hubmodels.models.engine.sessions import in_parallel, worker_count
 
-# Bounds the attention caches to about 400 MB for a base-sized model.
-_BATCH_TOKENS = 2048
-_REFILL_SHARE = 0.3
+# Bounds the attention caches to about 150 MB a core, for a base-sized model.
+_BATCH_TOKENS = 600
+_LONGEST_GUESS = 7
+# A guessed token is wasted if one before it is wrong, so a guess ends where that grows likely.
+_LEAST_CHANCE = 0.5
+_USUAL_DOUBT = 0.15
+_ROOM_TO_GROW = 15
+# In every T5.
+_START, _END = 0, 1
 _SEARCH_ORDER = (0, 1, 2, 3, -1, 4, -2, 5, -3, 6)
 _CHOICES = 3
 
@@ -33,40 +41,55 @@ class Hypothesis:
     """With `boldness`, a change wins over a copy that is up to that many nats likelier.
 
     The output begins with `opening`, tokens with their log-probabilities, whatever the model prefers.
+    `doubts`, the chance of an error at each token of the draft, only save time. From `settled` on, the draft
+    is copied unread.
     """
 
     source: Sequence[int]
     draft: Sequence[int]
     boldness: float = 0.0
     opening: Sequence[tuple[int, float]] = ()
+    doubts: Sequence[float] = ()
+    settled: int | None = None
     tokens: list[int] = field(default_factory=list)
     log_probabilities: list[float] = field(default_factory=list)
     forks: list[Fork] = field(default_factory=list)
     has_ended: bool = False
     _cursor: int = 0
-    _copied_in_a_row: int = MAX_DRAFT
+    _copied_in_a_row: int = 2
 
     @property
     def is_done(self) -> bool:
-        return self.has_ended or len(self.tokens) >= output_limit(len(self.source))
+        """Also if it has run away."""
+        return self.has_ended or len(self.tokens) >= len(self.source) + _ROOM_TO_GROW
 
-    def feed(self, start_token: int) -> list[int]:
-        """The last token and a guess at the next ones, which is bolder after a run of copies."""
-        length = min(MAX_DRAFT - 1, 2 * self._copied_in_a_row)
-        guess = self.draft[self._cursor : min(self._cursor + length, len(self.draft) - 1)]
-        guess = [token for token, _ in self.opening[len(self.tokens) :][: MAX_DRAFT - 1]] or guess
-        return [self.tokens[-1] if self.tokens else start_token, *guess]
+    def feed(self) -> list[int]:
+        """The last token and a guess at the next ones."""
+        guess = [token for token, _ in self.opening[len(self.tokens) :]] or list(self._guess())
+        return [self.tokens[-1] if self.tokens else _START, *guess[:_LONGEST_GUESS]]
 
-    def accept(self, fed: list[int], best: list[list[int]], scores: list[list[float]], end_token: int) -> None:
+    def accept(self, fed: list[int], best: list[list[int]], scores: list[list[float]]) -> None:
         """`best` holds the likeliest tokens after each one fed, in order."""
         for index, (choices, choice_scores) in enumerate(zip(best, scores, strict=True)):
             token, score = self._choose(list(zip(choices, choice_scores, strict=True)))
             self.tokens.append(token)
             self.log_probabilities.append(score)
-            self.has_ended = token == end_token
             self._follow(token)
+            if token != _END and self.settled is not None and self._cursor > self.settled and self._copied_in_a_row > 1:
+                self.tokens += self.draft[self._cursor :]
+                self.log_probabilities += [0.0] * (len(self.draft) - self._cursor)
+            self.has_ended = self.tokens[-1] == _END
             if self.is_done or fed[index + 1 : index + 2] != [token]:
                 return
+
+    def _guess(self) -> Iterator[int]:
+        chance = (0.0, 0.8, 1.0)[min(2, self._copied_in_a_row)]
+        last = len(self.draft) - 1 if self.settled is None else min(len(self.draft) - 1, self.settled)
+        for place in range(self._cursor, min(last, self._cursor + _LONGEST_GUESS)):
+            chance *= 1 - (self.doubts[place] if self.doubts else _USUAL_DOUBT)
+            if chance < _LEAST_CHANCE:
+                return
+            yield self.draft[place]
 
     def branches(self, count: int, max_regret: float) -> list["Hypothesis"]:
         """Unfinished hypotheses that leave this finished one at its `count` closest choices."""
@@ -96,66 +119,47 @@ class Hypothesis:
         self._copied_in_a_row = 0
 
 
-@dataclass
-class _Cohort:
-    """Unfinished hypotheses of one size, with each runtime's caches for them."""
-
-    members: list[Hypothesis]
-    caches: list[Group]
-
-    def retire(self) -> None:
-        """Fill each finished sentence's slot from the end, so that the live ones stay a prefix."""
-        for slot in reversed(range(len(self.members))):
-            if self.members[slot].is_done:
-                last = self.members.pop()
-                if slot < len(self.members):
-                    self.members[slot] = last
-                    for cache in self.caches:
-                        cache.move(len(self.members), slot)
-
-
-@torch.inference_mode()
 def decode(runtimes: Sequence[Runtime], hypotheses: Sequence[Hypothesis]) -> None:
-    """Complete each hypothesis. Several runtimes ensemble.
-
-    A step costs much the same for few sentences as for many, so new ones join before the slowest finish.
-    """
-    waiting, cohorts = sorted(hypotheses, key=_size), list[_Cohort]()
-    while waiting or cohorts:
-        tokens = sum(_size(hypothesis) for cohort in cohorts for hypothesis in cohort.members)
-        if waiting and tokens <= _BATCH_TOKENS * _REFILL_SHARE:
-            cohorts = [_Cohort(c.members, [cache.first(len(c.members)) for cache in c.caches]) for c in cohorts]
-            cohorts += _admit(runtimes, waiting, _BATCH_TOKENS - tokens)
-        _step(runtimes, cohorts)
-        cohorts = [cohort for cohort in cohorts if cohort.members]
+    """Complete each hypothesis. Several runtimes ensemble."""
+    in_parallel(partial(_decode_batch, runtimes), _batches(hypotheses))
 
 
-def _size(hypothesis: Hypothesis) -> int:
-    return padded_size(len(hypothesis.source))
+def _batches(hypotheses: Sequence[Hypothesis]) -> Iterator[list[Hypothesis]]:
+    """Of like lengths, longest first, and enough of them for every core."""
+    waiting = sorted(hypotheses, key=lambda hypothesis: len(hypothesis.source))
+    tokens = sum(len(hypothesis.source) for hypothesis in waiting)
+    count = worker_count() * -(-tokens // (worker_count() * _BATCH_TOKENS))
+    while waiting:
+        batch, room = [], tokens / count
+        while waiting and room > 0:
+            batch.append(waiting.pop())
+            room -= len(batch[-1].source)
+        yield batch
 
 
-def _admit(runtimes: Sequence[Runtime], waiting: list[Hypothesis], room: int) -> list[_Cohort]:
-    """The longest go first, as they take the most steps."""
-    admitted = []
-    while waiting and room > 0:
-        admitted.append(waiting.pop())
-        room -= _size(admitted[-1])
-    members = [list(same) for _, same in groupby(admitted, _size)]
-    caches = [runtime.encode([[h.source for h in group] for group in members]) for runtime in runtimes]
-    return [_Cohort(group, own) for group, *own in zip(members, *caches, strict=True)]
+def _decode_batch(runtimes: Sequence[Runtime], live: list[Hypothesis]) -> None:
+    batches = [runtime([hypothesis.source for hypothesis in live]) for runtime in runtimes]
+    while live:
+        written, fed = [[_START, *h.tokens][:-1] for h in live], [h.feed() for h in live]
+        steps = [batch.step(written, fed) for batch in batches]
+        best, scores = _likeliest(steps[0] if len(steps) == 1 else log_softmax(np.mean(steps, 0), -1))
+        row = 0
+        for hypothesis, tokens in zip(live, fed, strict=True):
+            rows = slice(row, row := row + len(tokens))
+            hypothesis.accept(tokens, best[rows], scores[rows])
+        kept = [place for place, hypothesis in enumerate(live) if not hypothesis.is_done]
+        last = [place for place in kept if place >= len(kept)]
+        kept = [last.pop() if live[place].is_done else place for place in range(len(kept))]
+        live = [live[place] for place in kept]
+        for batch in batches:
+            batch.keep(kept)
 
 
-def _step(runtimes: Sequence[Runtime], cohorts: Sequence[_Cohort]) -> None:
-    config = runtimes[0].config
-    fed = [[h.feed(config.pad_token_id) for h in cohort.members] for cohort in cohorts]
-    feeds = [Feed(tokens, [len(h.tokens) for h in c.members]) for c, tokens in zip(cohorts, fed, strict=True)]
-    steps = [runtime.step([c.caches[index] for c in cohorts], feeds) for index, runtime in enumerate(runtimes)]
-    mean = steps[0] if len(steps) == 1 else torch.stack(steps).mean(0).log_softmax(-1)
-    scores, best = (column.tolist() for column in mean.topk(_CHOICES))
-    row = 0
-    for cohort, cohort_fed in zip(cohorts, fed, strict=True):
-        for hypothesis, tokens in zip(cohort.members, cohort_fed, strict=True):
-            rows = slice(row, row + len(tokens))
-            hypothesis.accept(tokens, best[rows], scores[rows], config.eos_token_id)
-            row = rows.stop
-        cohort.retire()
+def _likeliest(scores: np.ndarray) -> tuple[list[list[int]], list[list[float]]]:
+    """A few passes of argmax are far quicker than a partial sort. They overwrite `scores`."""
+    rows, tokens, found = np.arange(len(scores)), [], []
+    for _ in range(_CHOICES):
+        tokens.append(scores.argmax(1))
+        found.append(scores[rows, tokens[-1]])
+        scores[rows, tokens[-1]] = -np.inf
+    return np.transpose(tokens).tolist(), np.transpose(found).tolist()

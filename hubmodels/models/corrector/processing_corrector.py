@@ -51,7 +51,8 @@ class CorrectorProcessor(AdapterProcessor):
 
     @cached_property
     def _pieces(self) -> list[str]:
-        return self.tokenizer.convert_ids_to_tokens(list(range(len(self.tokenizer))))
+        ids = self.tokenizer.get_vocab()
+        return sorted(ids, key=ids.__getitem__)
 
     @cached_property
     def _alphabet(self) -> frozenset[str]:
@@ -67,6 +68,11 @@ class CorrectorProcessor(AdapterProcessor):
 
     def piece_ids(self, sentences: Sequence[str], prefix: str = "") -> list[list[int]]:
         return self.tokenizer([prefix + s for s in sentences], verbose=False).input_ids if sentences else []
+
+    def spread_over_pieces(self, values: Sequence[float], ids: Sequence[int]) -> list[float]:
+        """`values` has one for each word of the sentence that `ids` spell, and then one for its end."""
+        words = accumulate(self._pieces[piece].startswith(_WORD_START) for piece in ids[:-1])
+        return [*(values[min(word, len(values)) - 1] for word in words), values[-1]]
 
     def rewrite(
         self, ids: Sequence[int], log_probabilities: Sequence[float] = (), forks: Sequence[tuple[int, int, float]] = ()

@@ -1,190 +1,92 @@
-"""T5's forward pass, rearranged to check several drafted tokens of many sentences at once.
-
-Linear layers see only real tokens, packed into rows. Attention sees each sentence padded to a size
-that depends on that sentence alone, so the others in its batch can change nothing but rounding.
-"""
+"""A batch of sentences while T5 rewrites them: in the engine, or in plain transformers."""
 
 from collections.abc import Callable, Sequence
-from copy import deepcopy
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
+import numpy as np
 import torch
-from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
 
-from hubmodels.models.int8 import Int8Matrix, MixedMatrix, has_fast_int8
+from hubmodels.models.engine.sessions import Sessions
 
-Matrix = Callable[[torch.Tensor], torch.Tensor]
-MAX_DRAFT = 5
+Tokens = Sequence[Sequence[int]]
+# Padding to whole vector registers adds only zeros to each sum, so a sentence's batch cannot change its result.
 _SIZE_STEP = 8
-_ROOM_TO_GROW = 16
 
 
-def padded_size(tokens: int) -> int:
-    return -(-tokens // _SIZE_STEP) * _SIZE_STEP
+class Batch(Protocol):
+    def step(self, written: Tokens, fed: Tokens) -> np.ndarray:
+        """Log-probabilities of the token after each one `fed`, a row each. `written` was fed earlier, and stands."""
+
+    def keep(self, sentences: Sequence[int]) -> None:
+        """Go on with these alone. Each keeps its place or takes that of a dropped one."""
 
 
-def output_limit(source_tokens: int) -> int:
-    """A rewrite longer than this has run away."""
-    return padded_size(source_tokens) + _ROOM_TO_GROW - MAX_DRAFT
+Runtime = Callable[[Tokens], Batch]
 
 
-@dataclass
-class Group:
-    """Attention caches, each (layers, 2, sentences, heads, tokens, width), for sentences of one size."""
-
-    source_bias: torch.Tensor
-    cross: torch.Tensor
-    past: torch.Tensor
-
-    def move(self, source: int, destination: int) -> None:
-        self.source_bias[destination] = self.source_bias[source]
-        self.cross[:, :, destination] = self.cross[:, :, source]
-        self.past[:, :, destination] = self.past[:, :, source]
-
-    def first(self, sentences: int) -> "Group":
-        """A copy, so that the room of the other sentences is freed."""
-        if sentences == len(self.source_bias):
-            return self
-        cross, past = (cache[:, :, :sentences].clone() for cache in (self.cross, self.past))
-        return Group(self.source_bias[:sentences], cross, past)
+def _padded(size: int) -> int:
+    return -(-size // _SIZE_STEP) * _SIZE_STEP
 
 
-@dataclass(frozen=True)
-class Feed:
-    """For the first sentences of a group: the tokens to read next, and how many came before."""
-
-    tokens: Sequence[Sequence[int]]
-    offsets: Sequence[int]
+def _packed(sentences: Tokens, size: int) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+    mask = np.arange(size) < np.array(list(map(len, sentences)))[:, None]
+    places = (mask.cumsum(dtype=np.int64) - 1).reshape(mask.shape)
+    return mask, {"ids": np.concatenate(sentences, dtype=np.int64), "places": places, "rows": np.flatnonzero(mask)}
 
 
-def _own(weight: torch.Tensor) -> torch.Tensor:
-    """Loaded weights are views of one mapped file, all of which any view would keep in memory."""
-    return weight.detach().to(torch.float32, copy=True)
+class EngineBatch:
+    def __init__(self, sessions: Sessions, sources: Tokens) -> None:
+        self.writer, size = sessions["write"], _padded(max(map(len, sources)))
+        mask, inputs = _packed(sources, size)
+        self.state = {"source_bias": np.where(mask, np.float32(0), np.float32(-np.inf))[:, None, None]}
+        distances = np.arange(size) - np.arange(size)[None, :, None]
+        found = sessions["read"].run(None, inputs | self.state | {"distances": distances})
+        self.state |= {f"source{index}": part for index, part in enumerate(found)}
+        self.past = [part[:, :, :0] for part in found]
+
+    def step(self, written: Tokens, fed: Tokens) -> np.ndarray:
+        # A product with one row would be summed in another order.
+        mask, inputs = _packed(fed, max(2, *map(len, fed)))
+        positions = np.array(list(map(len, written)))[:, None] + np.arange(mask.shape[1])
+        _, heads, size, _ = self.past[0].shape
+        if (growth := _padded(positions[mask].max() + 1) - size) > 0:
+            room = np.zeros((len(mask), heads, growth, self.past[0].shape[3]), np.float32)
+            self.past, size = [np.concatenate([part, room], 2) for part in self.past], size + growth
+        slots = np.broadcast_arrays(mask.nonzero()[0][:, None], np.arange(heads), positions[mask][:, None])
+        inputs |= {"slots": np.stack(slots, -1), "distances": np.arange(size) - positions[..., None]}
+        inputs |= {f"past{index}": part for index, part in enumerate(self.past)}
+        scores, *self.past = self.writer.run(None, inputs | self.state)
+        return scores
+
+    def keep(self, sentences: Sequence[int]) -> None:
+        for place, sentence in enumerate(sentences):
+            for part in (*self.state.values(), *self.past) if place != sentence else ():
+                part[place] = part[sentence]
+        self.state = {name: part[: len(sentences)] for name, part in self.state.items()}
+        self.past = [part[: len(sentences)] for part in self.past]
 
 
-class _Layer:
-    def __init__(self, block: Any, matrix: Callable[..., Matrix]) -> None:
-        attention, dense = block.layer[0].SelfAttention, block.layer[-1].DenseReluDense
-        self.norms = [_own(part.layer_norm.weight) for part in block.layer]
-        self.qkv, self.out = matrix(attention.q, attention.k, attention.v), matrix(attention.o)
-        self.is_gated = hasattr(dense, "wi_0")
-        self.expand = [matrix(dense.wi_0), matrix(dense.wi_1)] if self.is_gated else [matrix(dense.wi)]
-        self.contract = matrix(dense.wo, has_outliers=block.is_decoder)
-        if block.is_decoder:
-            cross = block.layer[1].EncDecAttention
-            self.cross_q, self.cross_kv, self.cross_out = matrix(cross.q), matrix(cross.k, cross.v), matrix(cross.o)
+class TorchBatch:
+    """The reference, and the GPU's path. Each step reads the whole output again."""
 
-    def feed_forward(self, rows: torch.Tensor) -> torch.Tensor:
-        if self.is_gated:
-            return self.contract(functional.gelu(self.expand[0](rows), approximate="tanh").mul_(self.expand[1](rows)))
-        return self.contract(self.expand[0](rows).relu_())
+    @torch.inference_mode()
+    def __init__(self, model: Any, sources: Tokens) -> None:
+        self.model = model
+        self.mask = self._tensor([[1] * len(source) for source in sources])
+        self.states = model.encoder(self._tensor(sources), self.mask).last_hidden_state
 
+    @torch.inference_mode()
+    def step(self, written: Tokens, fed: Tokens) -> np.ndarray:
+        ids = self._tensor([[*old, *new] for old, new in zip(written, fed, strict=True)])
+        is_new = self._tensor([[0] * len(old) + [1] * len(new) for old, new in zip(written, fed, strict=True)]).bool()
+        options = {"encoder_hidden_states": self.states, "encoder_attention_mask": self.mask, "use_cache": False}
+        rows, config = self.model.decoder(ids, **options).last_hidden_state[is_new], self.model.config
+        rows = rows * config.d_model**-0.5 if config.scale_decoder_outputs else rows
+        return self.model.lm_head(rows).float().log_softmax(-1).cpu().numpy()
 
-class Runtime:
-    def __init__(self, model: Any, int8: bool | None = None) -> None:
-        """`int8` defaults to whether this processor is fast at it."""
-        self.config, self.device = model.config, model.device
-        self.is_int8 = has_fast_int8(self.device) if int8 is None else int8
-        self.embeddings = _own(model.shared.weight)
-        self.encoder = [_Layer(block, self._matrix) for block in model.encoder.block]
-        self.decoder = [_Layer(block, self._matrix) for block in model.decoder.block]
-        self.final_norms = [_own(stack.final_layer_norm.weight) for stack in (model.encoder, model.decoder)]
-        self.output = self._matrix(model.lm_head, has_outliers=True)
-        self.output_scale = self.config.d_model**-0.5 if self.config.scale_decoder_outputs else 1.0
-        self._bias_makers = [
-            deepcopy(stack.block[0].layer[0].SelfAttention) for stack in (model.encoder, model.decoder)
-        ]
-        self._biases: dict[tuple[bool, int], torch.Tensor] = {}
+    def keep(self, sentences: Sequence[int]) -> None:
+        self.mask, self.states = self.mask[list(sentences)], self.states[list(sentences)]
 
-    def encode(self, sources: Sequence[Sequence[Sequence[int]]]) -> list[Group]:
-        """One group for each list of sources, which share a `padded_size`."""
-        masks = [self._mask(group, padded_size(len(group[0]))) for group in sources]
-        source_biases = [torch.where(mask, 0.0, -torch.inf)[:, None, None] for mask in masks]
-        biases = [bias + self._position_bias(False, bias.shape[-1]) for bias in source_biases]
-        counts = [int(mask.sum()) for mask in masks]
-        rows = self._embed(sources)
-        for layer in self.encoder:
-            parts = map(self._unpack, layer.qkv(self._norm(rows, layer.norms[0])).split(counts), masks)
-            attended = [self._attend(qkv[0], qkv[1:], b, m) for qkv, m, b in zip(parts, masks, biases, strict=True)]
-            rows += layer.out(torch.cat(attended))
-            rows += layer.feed_forward(self._norm(rows, layer.norms[1]))
-        rows = self._norm(rows, self.final_norms[0])
-
-        groups = [
-            Group(b, self._cache(*m.shape), self._cache(len(m), m.shape[1] + _ROOM_TO_GROW))
-            for m, b in zip(masks, source_biases, strict=True)
-        ]
-        for index, layer in enumerate(self.decoder):
-            for group, part, mask in zip(groups, layer.cross_kv(rows).split(counts), masks, strict=True):
-                group.cross[index] = self._unpack(part, mask)
-        return groups
-
-    def step(self, groups: Sequence[Group], feeds: Sequence[Feed]) -> torch.Tensor:
-        """Log-probabilities of the token after each token fed, one row each, in order."""
-        masks = [self._mask(feed.tokens, MAX_DRAFT) for feed in feeds]
-        counts = [int(mask.sum()) for mask in masks]
-        places, biases = [], []
-        for group, feed, mask in zip(groups, feeds, masks, strict=True):
-            positions = torch.tensor(feed.offsets, device=self.device)[:, None] + torch.arange(
-                MAX_DRAFT, device=self.device
-            )
-            places.append((mask.nonzero()[:, 0], positions[mask]))
-            biases.append(self._position_bias(True, group.past.shape[-2])[0, :, positions].transpose(0, 1))
-        rows = self._embed([feed.tokens for feed in feeds])
-        for index, layer in enumerate(self.decoder):
-            attended = []
-            parts = layer.qkv(self._norm(rows, layer.norms[0])).split(counts)
-            for group, part, mask, bias, (sentence, position) in zip(groups, parts, masks, biases, places, strict=True):
-                split = part.unflatten(1, (3, self.config.num_heads, -1))
-                group.past[index][:, sentence, :, position] = split[:, 1:]
-                query = self._unpack(split[:, 0].flatten(1), mask)[0]
-                attended.append(self._attend(query, group.past[index, :, : len(mask)], bias, mask))
-            rows += layer.out(torch.cat(attended))
-
-            attended = []
-            parts = layer.cross_q(self._norm(rows, layer.norms[1])).split(counts)
-            for group, part, mask in zip(groups, parts, masks, strict=True):
-                memory = group.cross[index, :, : len(mask)]
-                attended.append(self._attend(self._unpack(part, mask)[0], memory, group.source_bias[: len(mask)], mask))
-            rows += layer.cross_out(torch.cat(attended))
-            rows += layer.feed_forward(self._norm(rows, layer.norms[2]))
-        return self.output(self._norm(rows, self.final_norms[1]) * self.output_scale).log_softmax(-1)
-
-    def _matrix(self, *layers: torch.nn.Linear, has_outliers: bool = False) -> Matrix:
-        weights = [layer.weight.detach().float() for layer in layers]
-        if self.is_int8:
-            return (MixedMatrix if has_outliers else Int8Matrix)(torch.cat(weights))
-        return lambda rows: torch.cat([rows @ weight.T for weight in weights], -1)
-
-    def _embed(self, groups: Sequence[Sequence[Sequence[int]]]) -> torch.Tensor:
-        return self.embeddings[[token for group in groups for sentence in group for token in sentence]]
-
-    def _norm(self, rows: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:
-        return functional.rms_norm(rows, weight.shape, weight, self.config.layer_norm_epsilon)
-
-    def _mask(self, sentences: Sequence[Sequence[int]], size: int) -> torch.Tensor:
-        return (torch.arange(size) < torch.tensor(list(map(len, sentences)))[:, None]).to(self.device)
-
-    def _cache(self, sentences: int, tokens: int) -> torch.Tensor:
-        shape = (len(self.decoder), 2, sentences, self.config.num_heads, tokens, self.config.d_kv)
-        return torch.zeros(shape, device=self.device)
-
-    def _unpack(self, rows: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-        """Packed rows as (projections, sentences, heads, tokens, width)."""
-        padded = rows.new_zeros(*mask.shape, rows.shape[1])
-        padded[mask] = rows
-        return padded.unflatten(2, (-1, self.config.num_heads, self.config.d_kv)).permute(2, 0, 3, 1, 4)
-
-    @staticmethod
-    def _attend(query: torch.Tensor, memory: torch.Tensor, bias: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-        attended = functional.scaled_dot_product_attention(query, memory[0], memory[1], bias, scale=1.0)
-        return attended.transpose(1, 2)[mask].flatten(1)
-
-    def _position_bias(self, is_decoder: bool, size: int) -> torch.Tensor:
-        if (is_decoder, size) not in self._biases:
-            bias = self._bias_makers[is_decoder].compute_bias(size, size).detach().float()
-            if is_decoder:
-                bias = bias + torch.full((size, size), -torch.inf, device=self.device).triu(1)
-            self._biases[is_decoder, size] = bias.contiguous()
-        return self._biases[is_decoder, size]
+    def _tensor(self, sentences: Tokens) -> torch.Tensor:
+        return pad_sequence(list(map(torch.tensor, sentences)), batch_first=True).to(self.model.device)

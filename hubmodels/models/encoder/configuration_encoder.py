@@ -17,6 +17,8 @@ class EncoderHeadConfig(VersionedConfig):
     needed. With `includes_encoder`, the folder stands alone. The head sees the mean state of each of
     `layer_groups` runs of neighbouring layers. A string longer than `longest_word` is not read, since its
     many pieces would outweigh the essay.
+
+    With `allows_int8`, a CPU encodes in the engine. Without it the states are exact, so the marks never move.
     """
 
     sub_configs_defaults = {"encoder": SubConfigSpec(config_class=LongformerConfig)}  # noqa: RUF012
@@ -26,6 +28,7 @@ class EncoderHeadConfig(VersionedConfig):
     includes_encoder: bool = False
     layer_groups: int = 2
     longest_word: int | None = None
+    allows_int8: bool = False
 
     @property
     def window_tokens(self) -> int:

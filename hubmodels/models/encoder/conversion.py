@@ -40,6 +40,11 @@ def longformer_config(base_model: str, layers: int, max_tokens: int = 4096) -> L
     )
 
 
+def suits_engine(base_model: str) -> bool:
+    """A trained Longformer has weights of its own for global attention, which the engine's graph lacks."""
+    return AutoConfig.from_pretrained(model_folder(base_model)).model_type != "longformer"
+
+
 def build_longformer(base_model: str, config: LongformerConfig) -> LongformerModel:
     """Copy the base's weights, tile its positions, and start global attention from local."""
     base = load_strictly(AutoModel.from_pretrained, model_folder(base_model), add_pooling_layer=False)

@@ -1,19 +1,28 @@
 """Texts to each word's probability of error."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Self
 
 import numpy as np
 import torch
+from scipy.special import expit, softmax
 
-from hubmodels.models.int8 import ColumnMixedMatrix, has_fast_int8, run_in_int8
-from hubmodels.models.predictor import Predictor, Reading
-from hubmodels.models.tagger.processing_tagger import Window
+from hubmodels.core.devices import best_device
+from hubmodels.core.downloads import model_folder
+from hubmodels.core.registry import Kind
+from hubmodels.models.engine.sessions import converted, in_parallel, uses_engine
+from hubmodels.models.predictor import Chosen, Predictor, Reading, checkpoint_folder
+from hubmodels.models.tagger.graph import convert
+from hubmodels.models.tagger.modeling_tagger import TaggerModel
+from hubmodels.models.tagger.processing_tagger import TaggerProcessor
 from hubmodels.text.passages import Passage, passages
 
-_BATCH_PIECES = 1024
-# Shows the int8 layers which of their columns are huge, so that no user's text decides it.
-_FIRST_TEXT = "Last summer my friend and I goes to the sea. It was very hot, so we swam every day!\nDo you like it?"
+# A window's pieces and the start of each of its words, to the logits of its words and of its gaps.
+Network = Callable[[tuple[int, ...], tuple[int, ...]], Sequence[np.ndarray]]
+_REMEMBERED_WINDOWS = 64
 
 
 @dataclass(frozen=True)
@@ -45,29 +54,49 @@ class Detected:
 
 
 class TaggerPredictor(Predictor[Detected]):
+    """One that is loaded from a folder runs in the engine, and loads its `model` only if that is asked for."""
+
     result = Detected
+    _folder: Path | None = None
+
+    @classmethod
+    def load(cls, kind: Kind, chosen: Chosen) -> Self:
+        predictor = cls.__new__(cls)
+        with checkpoint_folder(kind, chosen[kind.name]) as folder:
+            predictor._folder, predictor.processor = folder, TaggerProcessor.from_pretrained(folder)
+        return predictor
+
+    @cached_property
+    def model(self) -> TaggerModel:  # type: ignore[override]
+        return TaggerModel.from_pretrained(self._folder).to(best_device())  # type: ignore[arg-type]
 
     @property
     def bases(self) -> list[str]:
         config = self.processor.config
         return [config.base_model] * (not config.includes_base)
 
-    def speed_up(self) -> None:
-        """Turn the model to int8 where that is faster. It can then no longer be saved."""
-        if has_fast_int8(self.model.device):
-            run_in_int8(self.model.roberta, ColumnMixedMatrix)
-            self.predict([_FIRST_TEXT])
+    @cached_property
+    def network(self) -> Network:
+        if not (self._folder and uses_engine(best_device())):
+            model = self.model
 
-    @torch.inference_mode()
+            @torch.inference_mode()
+            def in_torch(*inputs: tuple[int, ...]) -> list[np.ndarray]:
+                output = model(*(torch.tensor([row], device=model.device) for row in inputs))
+                return [logits[0].float().cpu().numpy() for logits in (output.word_logits, output.gap_logits)]
+
+            return in_torch
+        sources = [self._folder, *map(model_folder, self.bases)]
+        session = converted(convert, lambda: (TaggerModel.from_pretrained(self._folder), self.processor), sources)
+        return lru_cache(_REMEMBERED_WINDOWS)(
+            lambda ids, starts: session["tagger"].run(None, {"ids": np.array(ids), "starts": np.array(starts)})
+        )
+
     def verdicts(self, texts: Sequence[tuple[str, Sequence[Passage]]]) -> list[Verdict]:
-        """One for each passage of each text, in order."""
+        """One for each passage of each text, in order. Windows go one by one, so that none can sway another."""
         windows = [window for text, found in texts for window in self.processor.windows(text, found)]
-        rows: dict[int, tuple[np.ndarray, np.ndarray]] = {}
-        for batch in _batches(windows):
-            output = self.model(**self.processor.tensors([windows[i] for i in batch]).to(self.model.device))
-            rows.update(
-                zip(batch, zip(_shares(output.word_logits), _shares(output.gap_logits), strict=True), strict=True)
-            )
+        network = self.network
+        rows = in_parallel(lambda inputs: list(map(_shares, network(*inputs))), map(self.processor.inputs, windows))
         places = [(rows[index], first) for index, window in enumerate(windows) for first in window.firsts]
         sizes = [len(passage.forms) for _, found in texts for passage in found]
         return [
@@ -86,16 +115,6 @@ class TaggerPredictor(Predictor[Detected]):
         )
 
 
-def _shares(logits: torch.Tensor) -> np.ndarray:
-    wrong = logits[..., :1].float().sigmoid()
-    return torch.cat([wrong, wrong * logits[..., 1:].float().softmax(-1)], -1).cpu().numpy()
-
-
-def _batches(windows: Sequence[Window]) -> Iterator[list[int]]:
-    """Only windows of one size go together. Padding would change the rounding, and so let one essay sway another."""
-    by_size: dict[int, list[int]] = {}
-    for index, window in enumerate(windows):
-        by_size.setdefault(window.size, []).append(index)
-    for size, same in by_size.items():
-        count = max(1, _BATCH_PIECES // size)
-        yield from (same[start : start + count] for start in range(0, len(same), count))
+def _shares(logits: np.ndarray) -> np.ndarray:
+    wrong = expit(logits[:, :1])
+    return np.hstack([wrong, wrong * softmax(logits[:, 1:], 1)])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import repeat
+from itertools import accumulate, chain, repeat
 
 import torch
 from torch.nn.utils.rnn import pad_sequence
@@ -56,13 +56,16 @@ class TaggerProcessor(AdapterProcessor):
         if window.words:
             yield window
 
+    def inputs(self, window: Window) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        """The `input_ids` and the `word_starts`."""
+        ids = (self.tokenizer.bos_token_id, *chain.from_iterable(window.pieces), self.tokenizer.eos_token_id)
+        return ids, tuple(accumulate(map(len, window.pieces), initial=1))
+
     def tensors(self, windows: Sequence[Window]) -> BatchEncoding:
-        opening, closing, padding = (getattr(self.tokenizer, f"{name}_token_id") for name in ("bos", "eos", "pad"))
-        ids = [torch.tensor([opening, *(piece for word in w.pieces for piece in word), closing]) for w in windows]
-        starts = [torch.tensor([1, *map(len, window.pieces)]).cumsum(0) for window in windows]
+        ids, starts = (list(map(torch.tensor, rows)) for rows in zip(*map(self.inputs, windows), strict=True))
         return BatchEncoding(
             {
-                "input_ids": pad_sequence(ids, batch_first=True, padding_value=padding),
+                "input_ids": pad_sequence(ids, batch_first=True, padding_value=self.tokenizer.pad_token_id),
                 "attention_mask": pad_sequence([torch.ones_like(row) for row in ids], batch_first=True),
                 "word_starts": pad_sequence(starts, batch_first=True, padding_value=1),
             }

@@ -14,7 +14,7 @@ from scipy.optimize import minimize_scalar
 from hubmodels.core.scales import CEFR_LEVELS
 from hubmodels.models import CefrConfig, CefrModel, CefrProcessor
 from hubmodels.models.encoder.configuration_encoder import LONGEST_WORD
-from hubmodels.models.encoder.conversion import longformer_config
+from hubmodels.models.encoder.conversion import longformer_config, suits_engine
 from hubmodels.text.statistics import STATISTICS
 from hubmodels.training import levelled, own_data, reshaped
 from hubmodels.training.cache import FeatureCache
@@ -140,6 +140,7 @@ def train(accelerator: Accelerator, options: Namespace) -> None:
     else:
         encoder = longformer_config(options.base_model, options.layers)
         settings: dict[str, Any] = _SETTINGS | {"layer_groups": math.gcd(4, encoder.num_hidden_layers)}
+        settings["allows_int8"] = suits_engine(options.base_model)
         model = CefrModel(
             CefrConfig(encoder=encoder, base_model=options.base_model, statistics=_STATISTICS, **settings)
         )

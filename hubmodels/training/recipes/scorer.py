@@ -13,7 +13,7 @@ from hubmodels.core.scales import TRAIT_RANGE, TRAITS
 from hubmodels.documents import read_text
 from hubmodels.models import ScorerConfig, ScorerModel, ScorerProcessor
 from hubmodels.models.encoder.configuration_encoder import LONGEST_WORD
-from hubmodels.models.encoder.conversion import longformer_config
+from hubmodels.models.encoder.conversion import longformer_config, suits_engine
 from hubmodels.models.scorer.configuration_scorer import CHOICES
 from hubmodels.models.scorer.key_phrases import rubric_phrases
 from hubmodels.models.scorer.word_vectors import glove_vectors
@@ -79,6 +79,7 @@ def _new_config(options: Namespace, texts: Sequence[str]) -> ScorerConfig:
         encoder=longformer_config(options.base_model, options.layers) if options.block_a == "longformer" else None,
         base_model=options.base_model,
         longest_word=LONGEST_WORD,
+        allows_int8=options.block_a == "longformer" and suits_engine(options.base_model),
         statistics=STATISTICS,
         order_terms=fit_order_terms(texts) if options.shuffled else None,
         key_phrases=rubric_phrases(read_text(options.rubric)) if options.rubric else (),

@@ -15,7 +15,6 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import RobertaConfig
 
 from hubmodels.core.downloads import model_folder
-from hubmodels.models.int8 import has_fast_int8
 from hubmodels.models.tagger.configuration_tagger import ADAPTER, TaggerConfig
 from hubmodels.models.tagger.modeling_tagger import HEAD_GAIN, IGNORED, TaggerModel
 from hubmodels.models.tagger.processing_tagger import TaggerProcessor, Window
@@ -25,6 +24,7 @@ from hubmodels.training.adapter import save_adapter
 from hubmodels.training.broken_text import broken_pairs, learners_rates
 from hubmodels.training.corpora import load_fce, load_write_and_improve
 from hubmodels.training.frozen_int8 import freeze_in_int8
+from hubmodels.training.int8 import has_fast_int8
 from hubmodels.training.loop import Settings, fit
 from hubmodels.training.native import load_native
 from hubmodels.training.options import checkpoint_file, run, training_parser

@@ -6,6 +6,7 @@ from typing import Literal
 
 from hubmodels.classroom import exporting, history, intake, roster, scorers
 from hubmodels.classroom.store import Assignment, Store
+from hubmodels.core.activity import current_activity
 from hubmodels.core.errors import InputError
 from hubmodels.reports.class_report import ClassReport
 from hubmodels.reports.tracked_changes import zipped
@@ -59,6 +60,7 @@ def assignment(desk: Desk, assignment_id: Id) -> Json:
         "reading": found.settings.get("reading", {}),
         "worksheets": [worksheet.system for worksheet in store.worksheets(found.id)],
         "is_marking": found.is_marking and desk.marker.has(store, found.id),
+        "activity": current_activity(),
         "is_outdated": (found.task, found.scorer_id) != (found.marked_with.task, found.marked_with.scorer_id),
         "failure": found.failure,
         "to_confirm": len(roster.likely_matches(store, found.class_id)),

@@ -32,9 +32,9 @@ function toolbar({ id, essays, last_change, is_kept }, tab) {
 }
 
 function progress(assignment) {
-  const { id, essays, marked, is_marking, failure, to_confirm, previous_id, class_id } = assignment;
+  const { id, essays, marked, is_marking, activity, failure, to_confirm, previous_id, class_id } = assignment;
   if (is_marking) {
-    const text = marked && marked < essays ? `Marked ${marked} of ${essays}. You can review those now.` : "Getting ready to mark. The first time, this downloads about 2 GB.";
+    const text = marked && marked < essays ? `Marked ${marked} of ${essays}. You can review those now.` : activity || "Getting ready to mark.";
     return h(".progress", h("span", text), bar(marked, essays, "Marking"), button("Stop", () => change("stop_marking", { assignment_id: id })));
   }
   if (failure || marked < essays) {

@@ -1,8 +1,6 @@
-"""Matrix products in 8-bit integers: four times float32's speed with VNNI, and twice with AVX2 alone."""
+"""Products in 8-bit integers, for training: four times float32's speed with VNNI, and twice with AVX2 alone."""
 
 import torch
-from torch.nn import functional
-from transformers.pytorch_utils import Conv1D
 
 _INT8_MAX = 127
 # Without VNNI, pairs of products are summed in 16 bits, which full-size weights would overflow.
@@ -49,19 +47,6 @@ class Int8Matrix:
         return int8_product(rows, self.values, self.scales)
 
 
-class MixedMatrix(Int8Matrix):
-    """For rows with a few huge values, which would leave the rest no precision: those go in float32."""
-
-    def __init__(self, weight: torch.Tensor) -> None:
-        super().__init__(weight)
-        self.exact = weight.detach().float().T.contiguous()
-
-    def __call__(self, rows: torch.Tensor) -> torch.Tensor:
-        places = rows.abs().topk(_OUTLIERS, sorted=False).indices
-        outliers = functional.embedding_bag(places, self.exact, per_sample_weights=rows.gather(1, places), mode="sum")
-        return super().__call__(rows.scatter(1, places, 0.0)).add_(outliers)
-
-
 class ColumnMixedMatrix(Int8Matrix):
     """For rows whose huge values are always in the same few columns, as RoBERTa's are: those go in float32.
 
@@ -77,25 +62,3 @@ class ColumnMixedMatrix(Int8Matrix):
             self.columns = rows.abs().mean(0).topk(min(_OUTLIERS, rows.shape[1])).indices
             self.exact, self.weight = self.weight[:, self.columns].float().T.contiguous(), None
         return super().__call__(rows.index_fill(1, self.columns, 0.0)).addmm_(rows[:, self.columns], self.exact)
-
-
-class Int8Linear(torch.nn.Module):
-    """Stands in for a linear layer at inference."""
-
-    def __init__(self, layer: torch.nn.Linear | Conv1D, matrix_class: type[Int8Matrix]) -> None:
-        super().__init__()
-        self.matrix = matrix_class(layer.weight.T if isinstance(layer, Conv1D) else layer.weight)
-        self.bias = layer.bias
-
-    def forward(self, rows: torch.Tensor) -> torch.Tensor:
-        product = self.matrix(rows.flatten(0, -2)).unflatten(0, rows.shape[:-1])
-        return product if self.bias is None else product.add_(self.bias)
-
-
-def run_in_int8(
-    model: torch.nn.Module, matrix_class: type[Int8Matrix] = MixedMatrix, skipped: tuple[str, ...] = ()
-) -> None:
-    """Layers whose names end in one of `skipped` stay as they are."""
-    for name in [name for name, layer in model.named_modules() if isinstance(layer, torch.nn.Linear | Conv1D)]:
-        if not name.endswith(skipped):
-            model.set_submodule(name, Int8Linear(model.get_submodule(name), matrix_class))  # type: ignore[arg-type]

@@ -1,0 +1,101 @@
+"""T5 as two graphs: one reads a batch of sentences, and one checks the next few tokens of each.
+
+Linear layers see only real tokens, packed into rows. Attention sees them padded: the input "places" gives the row
+for each place of each sentence, and "rows" the way back.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+
+from hubmodels.models.engine.graph import SAMPLE, Graph
+
+
+def convert(loaded: tuple[Any, Any], new_graph: Callable[[str], Graph]) -> None:
+    model, processor = loaded
+    reader, writer = new_graph("read"), new_graph("write")
+    with reader.observing(model), writer.observing(model):
+        sources, targets = (processor.piece_ids(SAMPLE, prefix) for prefix in (processor.config.prefix, ""))
+        for source, target in zip(sources, targets, strict=True):
+            model(torch.tensor([source]), labels=torch.tensor([target]))
+    _Stack(reader, model.encoder).save_reader(model.decoder)
+    _Stack(writer, model.decoder).save_writer(model)
+
+
+class _Stack:
+    def __init__(self, graph: Graph, stack: Any) -> None:
+        self.graph, self.stack, self.config = graph, stack, stack.config
+        self.places, self.packing = graph.input("places"), graph.input("rows")
+        self.source_bias = graph.input("source_bias", np.float32)
+        self.rows = graph.lookup(stack.embed_tokens.weight, graph.input("ids"))
+        self.position_bias = self._position_bias(graph.input("distances"))
+
+    def save_reader(self, decoder: Any) -> None:
+        graph = self.graph
+        bias = graph.Add(self.position_bias, self.source_bias)
+        for own, last in (block.layer for block in self.stack.block):
+            layer = own.SelfAttention
+            parts = self._split(self._norm(own.layer_norm), layer.q, layer.k, layer.v)
+            self._attend(layer, *map(self._padded, parts), bias)
+            self._feed_forward(last)
+        layers = [block.layer[1].EncDecAttention for block in decoder.block]
+        parts = self._split(self._norm(self.stack.final_layer_norm), *(p for one in layers for p in (one.k, one.v)))
+        graph.save({f"source{index}": self._padded(part) for index, part in enumerate(parts)})
+
+    def save_writer(self, model: Any) -> None:
+        """The inputs "past0" and on are each layer's keys and values, which the new ones join at "slots"."""
+        graph, outputs = self.graph, {}
+        slots = graph.input("slots")
+        for index, (own, cross, last) in enumerate(block.layer for block in self.stack.block):
+            layer, pair = own.SelfAttention, (2 * index, 2 * index + 1)
+            query, *new = self._split(self._norm(own.layer_norm), layer.q, layer.k, layer.v)
+            for number, rows in zip(pair, new, strict=True):
+                heads = graph.Reshape(rows, [0, self.config.num_heads, -1])
+                outputs[f"next{number}"] = graph.ScatterND(graph.input(f"past{number}", np.float32), slots, heads)
+            self._attend(layer, self._padded(query), *(outputs[f"next{n}"] for n in pair), self.position_bias)
+            layer, memory = cross.EncDecAttention, [graph.input(f"source{n}", np.float32) for n in pair]
+            query = graph.linear(self._norm(cross.layer_norm), layer.q)
+            self._attend(layer, self._padded(query), *memory, self.source_bias)
+            self._feed_forward(last)
+        rows = self._norm(self.stack.final_layer_norm)
+        if self.config.scale_decoder_outputs:
+            rows = graph.Mul(rows, np.float32(self.config.d_model**-0.5))
+        graph.save({"scores": graph.LogSoftmax(graph.linear(rows, model.lm_head)), **outputs})
+
+    def _position_bias(self, distances: str) -> str:
+        """A distance is a key's place less its query's. Beyond `reach`, T5 takes all alike."""
+        graph, reach = self.graph, self.config.relative_attention_max_distance
+        table = self.stack.block[0].layer[0].SelfAttention.compute_bias(reach + 1, 2 * reach + 1)[0, :, reach].T.clone()
+        if self.stack.is_decoder:
+            table[reach + 1 :] = -torch.inf
+        places = graph.Add(graph.Clip(distances, np.int64(-reach), np.int64(reach)), np.int64(reach))
+        return graph.Transpose(graph.Gather(table, places), perm=[0, 3, 1, 2])
+
+    def _norm(self, norm: Any) -> str:
+        return self.graph.RMSNormalization(self.rows, norm.weight, epsilon=self.config.layer_norm_epsilon)
+
+    def _split(self, rows: str, *layers: Any) -> Sequence[str]:
+        return self.graph.Split(self.graph.linear(rows, *layers), axis=1, num_outputs=len(layers))
+
+    def _padded(self, rows: str) -> str:
+        """(sentences, heads, tokens, width)"""
+        heads = self.graph.Reshape(self.graph.Gather(rows, self.places), [0, 0, self.config.num_heads, -1])
+        return self.graph.Transpose(heads, perm=[0, 2, 1, 3])
+
+    def _attend(self, layer: Any, *inputs: str) -> None:
+        graph, (query, keys, values, bias) = self.graph, inputs
+        scores = graph.Add(graph.FusedMatMul(query, keys, transB=1, domain="com.microsoft"), bias)
+        heads = graph.Transpose(graph.MatMul(graph.Softmax(scores), values), perm=[0, 2, 1, 3])
+        attended = graph.Gather(graph.Reshape(heads, [-1, layer.inner_dim]), self.packing)
+        self.rows = graph.Add(self.rows, graph.linear(attended, layer.o))
+
+    def _feed_forward(self, part: Any) -> None:
+        graph, dense, rows = self.graph, part.DenseReluDense, self._norm(part.layer_norm)
+        if self.config.is_gated_act:
+            gate, hidden = self._split(rows, dense.wi_0, dense.wi_1)
+            hidden = graph.Mul(graph.activation(gate, self.config.dense_act_fn), hidden)
+        else:
+            hidden = graph.activation(graph.linear(rows, dense.wi), self.config.dense_act_fn)
+        self.rows = graph.Add(self.rows, graph.linear(hidden, dense.wo))

@@ -1,0 +1,37 @@
+"""The layers that the encoders share, as graphs over one unpadded text."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from hubmodels.models.engine.graph import Graph
+
+
+def self_attention(graph: Graph, qkv: str, heads: int, width: int, bias: str | None = None) -> str:
+    """Head by head, which keeps a long text's scores small enough for the processor's cache."""
+    parts, attended = graph.Split(qkv, axis=1, num_outputs=3 * heads), []
+    for query, key, value in zip(parts[:heads], parts[heads:-heads], parts[-heads:], strict=True):
+        scores = graph.Gemm(query, key, *filter(None, [bias]), alpha=(width // heads) ** -0.5, transB=1)
+        attended.append(graph.MatMul(graph.Softmax(scores), value))
+    return graph.Concat(*attended, axis=1)
+
+
+def positions(graph: Graph, ids: str, first: int = 0) -> str:
+    return graph.Range(np.int64(first), graph.Add(graph.Size(ids), np.int64(first)), np.int64(1))
+
+
+def encoder_layers(graph: Graph, model: Any, bias: str | None = None) -> Iterator[str]:
+    """Each layer's states of a BERT or a RoBERTa, for the input "ids"."""
+    config, tables, ids = model.config, model.embeddings, graph.input("ids")
+    places = positions(graph, ids, 0 if config.model_type == "bert" else config.pad_token_id + 1)
+    rows = graph.lookup(tables.position_embeddings.weight + tables.token_type_embeddings.weight[0], places)
+    rows = graph.layer_norm(graph.Add(graph.lookup(tables.word_embeddings.weight, ids), rows), tables.LayerNorm)
+    for layer in model.encoder.layer:
+        own, output = layer.attention.self, layer.attention.output
+        qkv = graph.linear(rows, own.query, own.key, own.value)
+        attended = self_attention(graph, qkv, config.num_attention_heads, config.hidden_size, bias)
+        rows = graph.layer_norm(graph.Add(graph.linear(attended, output.dense), rows), output.LayerNorm)
+        hidden = graph.activation(graph.linear(rows, layer.intermediate.dense), config.hidden_act)
+        rows = graph.layer_norm(graph.Add(graph.linear(hidden, layer.output.dense), rows), layer.output.LayerNorm)
+        yield rows

@@ -1,0 +1,133 @@
+"""Converted networks: found in the cache, or converted into it, and run on one core each."""
+
+import hashlib
+import inspect
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import onnxruntime
+import torch
+from filelock import FileLock
+
+from hubmodels.core.activity import activity
+from hubmodels.core.downloads import cache_folder
+from hubmodels.models.engine.graph import Graph
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+Sessions = dict[str, onnxruntime.InferenceSession]
+# Takes a model, and a function from a name to a new graph. It saves one graph or several.
+Conversion = Callable[[Any, Callable[[str], Graph]], None]
+_CACHE_BYTES = 2e9
+# Each needs memory for its own batch.
+_MOST_WORKERS = 8
+
+
+def uses_engine(device: torch.device) -> bool:
+    return device.type == "cpu" and os.environ.get("HUBMODELS_ENGINE") != "torch"
+
+
+def worker_count() -> int:
+    return min(torch.get_num_threads(), _MOST_WORKERS)
+
+
+@cache
+def _pool(process: int, name: str, threads: int) -> ThreadPoolExecutor:
+    """A forked process has none of its parent's threads."""
+    return ThreadPoolExecutor(threads, name)
+
+
+def workers() -> ThreadPoolExecutor:
+    """A job on each core is faster than all cores on each small product. A job must not wait for another."""
+    return _pool(os.getpid(), "engine", worker_count())
+
+
+def foreman() -> ThreadPoolExecutor:
+    """For jobs that hand out work to the `workers` and wait for it."""
+    return _pool(os.getpid(), "foreman", 1)
+
+
+def in_parallel(job: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    return list(workers().map(job, items))
+
+
+def converted(
+    conversion: Conversion, load: Callable[[], Any], sources: Sequence[str | Path] = (), in_int8: bool = True
+) -> Sessions:
+    """`conversion` of the model that `load` returns. It is cached if there are `sources`.
+
+    They are the folders and the settings that decide the model, and a change in any of them converts it again.
+    """
+    root = cache_folder() / "engine"
+    if not (sources and in_int8 and _is_writable(root)):
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            return _convert(conversion, load(), Path(scratch), in_int8)
+    folder = root / _fingerprint(conversion, sources)
+    finished = folder / "finished"
+    with FileLock(root / "lock"):
+        if finished.exists():
+            finished.touch()
+            try:
+                return _open(folder)
+            except Exception:  # ONNX Runtime's errors share no narrower class.
+                finished.unlink()
+        shutil.rmtree(folder, ignore_errors=True)
+        _make_room(root)
+        folder.mkdir()
+        with activity("Adapting a model to this computer, which is needed only once"):
+            sessions = _convert(conversion, load(), folder, in_int8)
+        finished.touch()
+        return sessions
+
+
+def _is_writable(folder: Path) -> bool:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "lock").touch()
+    except OSError:
+        return False
+    return True
+
+
+def _convert(conversion: Conversion, model: Any, folder: Path, in_int8: bool) -> Sessions:
+    conversion(model, lambda name: Graph(folder / f"{name}.onnx", in_int8))
+    return _open(folder)
+
+
+def _open(folder: Path) -> Sessions:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = 1, 4
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.enable_mem_pattern = False  # It would plan, and keep, a block for every length of text.
+    return {
+        path.stem: onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        for path in folder.glob("*.onnx")
+    }
+
+
+def _fingerprint(conversion: Conversion, sources: Sequence[str | Path]) -> str:
+    code = [Path(inspect.getfile(conversion)), *(Path(__file__).with_name(f"{n}.py") for n in ("graph", "layers"))]
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in code))
+    for source in sources:
+        files = sorted(source.rglob("*.safetensors")) if isinstance(source, Path) else []
+        stamps = [(str(file.resolve()), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+        digest.update(ascii(stamps or source).encode())
+    return digest.hexdigest()[:16]
+
+
+def _make_room(root: Path) -> None:
+    """Drop what was used longest ago, and what was never finished."""
+    markers, total, kept = sorted(root.glob("*/finished"), key=lambda path: -path.stat().st_mtime), 0, set()
+    for marker in markers:
+        total += sum(file.stat().st_size for file in marker.parent.iterdir())
+        if total <= _CACHE_BYTES:
+            kept.add(marker.parent)
+    for folder in {path for path in root.iterdir() if path.is_dir()} - kept:
+        (folder / "finished").unlink(missing_ok=True)
+        shutil.rmtree(folder, ignore_errors=True)
