@@ -36,7 +36,7 @@ def gather(sentence: Sentence) -> list[Candidate]:
             offers[name] = max(proposal.probability, offers.get(name, 0.0))
     by_effect.pop(tuple(sentence.segment.forms), None)
     candidates = [candidate for candidate in by_effect.values() if _is_allowed(sentence, candidate.proposal)]
-    style = _style(sentence.segment.forms) if candidates else {}
+    style = style_of(sentence.segment.forms) if candidates else {}
     for candidate in candidates:
         candidate.evidence = style | _shape(sentence, candidate.proposal)
         for name, opinion in sentence.opinions.items():
@@ -67,14 +67,17 @@ def _weighed(candidate: Candidate, name: str, opinion: Opinion) -> Iterator[tupl
     rivals = [p for p in opinion.proposals if p.touches(proposal) and p.probability != candidate.offers.get(name)]
     yield "rival", scaled(max((rival.probability for rival in rivals), default=0.0))
     if opinion.doubts:
-        start, stop = proposal.old.start, max(proposal.old.stop, proposal.old.start + 1)
-        yield "doubt", scaled(max(opinion.doubts[start:stop]))
-        yield "doubt_before", opinion.doubts[start - 1] if start else 0.0
-        yield "doubt_after", opinion.doubts[stop] if stop < len(opinion.doubts) else 0.0
-        yield "doubt_elsewhere", math.log1p(max(0.0, sum(opinion.doubts) - sum(opinion.doubts[start:stop])))
+        yield from doubts_around(opinion.doubts, proposal.old.start, max(proposal.old.stop, proposal.old.start + 1))
 
 
-def _style(forms: Sequence[str]) -> Evidence:
+def doubts_around(doubts: Sequence[float], start: int, stop: int) -> Iterator[tuple[str, float]]:
+    yield "doubt", scaled(max(doubts[start:stop]))
+    yield "doubt_before", doubts[start - 1] if start else 0.0
+    yield "doubt_after", doubts[stop] if stop < len(doubts) else 0.0
+    yield "doubt_elsewhere", math.log1p(max(0.0, sum(doubts) - sum(doubts[start:stop])))
+
+
+def style_of(forms: Sequence[str]) -> Evidence:
     """The models know learners' plain English best, and raise more false alarms on specialists' prose."""
     words = [form.lower() for form in forms if form.isalpha()] or ["the"]
     names = sum((form[0].isupper() and form != "I") or form[0].isdigit() or form in '"():;' for form in forms[1:])

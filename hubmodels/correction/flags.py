@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hubmodels.correction.candidates import Candidate, Evidence, scaled
+from hubmodels.correction.candidates import Candidate, Evidence, doubts_around, style_of
 from hubmodels.correction.guards import protected_tokens
 from hubmodels.correction.proposals import Proposal, Sentence
 from hubmodels.text.edits import Flag
@@ -27,7 +27,9 @@ def open_places(sentence: Sentence, candidates: Sequence[Candidate], chosen: Seq
     forms, found = sentence.segment.forms, {}
     for place in range(len(forms)):
         if place not in closed and any(row[place] >= _LEAST_DOUBT for row in doubts.values()):
-            found[place] = {f"{name}_doubt": scaled(row[place]) for name, row in doubts.items()} | {
+            found[place] = {
+                **style_of(forms),
+                **{f"{name}_{k}": v for name, row in doubts.items() for k, v in doubts_around(row, place, place + 1)},
                 "all_fixes": sum(c.confidence for c in candidates if place in places_of(c.proposal)),
                 # The edit next door may be the whole mend.
                 "beside_edit": any(p.old.start - 1 <= place <= p.old.stop for p in chosen),

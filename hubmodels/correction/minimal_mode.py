@@ -15,6 +15,7 @@ _NUMBER_WORDS = frozenset(
 )
 # How far apart two words can be and still be likely to agree in number.
 _AGREEMENT_REACH = 3
+_RESPELLING_SHARE = 0.5
 
 
 def choose(sentence: Sentence, candidates: Sequence[Candidate], least: float) -> list[Proposal]:
@@ -23,8 +24,10 @@ def choose(sentence: Sentence, candidates: Sequence[Candidate], least: float) ->
     candidates = [_with_partners(sentence, candidate, candidates) for candidate in candidates]
     for candidate in sorted(candidates, key=lambda candidate: -candidate.confidence):
         rivals = sum(other.confidence for other in candidates if other.proposal.old == candidate.proposal.old)
-        # Two good fixes for one error split the vote, yet the place is surely wrong.
-        is_sure = candidate.confidence >= least or (rivals >= 1.5 * least and candidate.confidence >= rivals / 2)
+        # Two good fixes for one error split the vote, yet the place is surely wrong. So is a word that is not English.
+        is_respelling = "speller" in candidate.offers and candidate.evidence.get("of_non_word")
+        is_wrong = rivals >= 1.5 * least or (is_respelling and candidate.confidence >= _RESPELLING_SHARE * least)
+        is_sure = candidate.confidence >= least or (is_wrong and candidate.confidence >= rivals / 2)
         if is_sure and not any(_clash(sentence, candidate, other) for other in chosen):
             chosen.append(candidate)
     return [replace(candidate.proposal, probability=candidate.confidence) for candidate in chosen]

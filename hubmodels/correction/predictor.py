@@ -92,7 +92,7 @@ class CorrectorPredictor(Predictor[Corrected]):
                 EditProposer("rules", lambda reading: certain_edits(reading.parsed), is_certain=True),
                 SpellingProposer(speller.repairer),
             ],
-            [RewriteProposer(self.rewriter)],
+            [RewriteProposer(self.rewriter, follows_doubts=settings.min_doubt > 0)],
             settings.combiner or CorrectorConfig.from_pretrained(BUNDLED / "corrector").combiner,
             settings.min_confidence,
             settings.min_flag_confidence,

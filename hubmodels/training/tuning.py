@@ -11,9 +11,9 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.neural_network import MLPClassifier
 
 from hubmodels.correction.candidates import Candidate, Evidence, gather
-from hubmodels.correction.combiner import BIAS
+from hubmodels.correction.combiner import BIAS, combine
 from hubmodels.correction.corrector import Corrector
-from hubmodels.correction.flags import open_places
+from hubmodels.correction.flags import open_places, places_of
 from hubmodels.correction.minimal_mode import choose, edits_of
 from hubmodels.correction.predictor import CorrectorPredictor
 from hubmodels.correction.proposals import Sentence
@@ -24,6 +24,7 @@ from hubmodels.training.correction_sets import Benchmark, load_held_out, load_jf
 
 log = logging.getLogger(__name__)
 _THRESHOLDS = [step / 100 for step in range(36, 81, 2)]
+_FLAG_THRESHOLDS = [step / 100 for step in range(20, 81)]
 _MIN_PRECISION = 0.64
 # The combiner has seen the clean sentences, so new ones raise a few more.
 _MAX_FALSE_ALARMS = 0.043
@@ -60,6 +61,17 @@ class Read:
             for candidate in gather(sentence)
         ]
 
+    def judged_places(self, corrector: Corrector) -> tuple[list[bool], list[tuple[Evidence, bool]]]:
+        """Whether an annotator marked each word that is edited, and each that could be flagged."""
+        edited, still_open = [], []
+        for row, sentence in self.sentences():
+            candidates, line = corrector.rated(sentence), self.benchmark.sentences[row]
+            wrong, chosen = self.benchmark.wrong_tokens(row), choose(sentence, candidates, corrector.min_confidence)
+            is_wrong = [not wrong.isdisjoint(line.tokens_at(t.start, t.end)) for t in sentence.segment.tokens]
+            edited += [is_wrong[min(place, len(is_wrong) - 1)] for edit in chosen for place in places_of(edit)]
+            still_open += [(e, is_wrong[place]) for place, e in open_places(sentence, candidates, chosen).items()]
+        return edited, still_open
+
 
 def _single_edits(annotated: Annotated) -> set[str]:
     tokens = annotated.tokens
@@ -72,26 +84,22 @@ def _single_edits(annotated: Annotated) -> set[str]:
 
 
 def tune_minimal(corrector: Corrector, data: Path, steps: Sequence[str]) -> None:
-    """Fit the combiner and choose its threshold, whichever `steps` names."""
+    """Fit the combiner and choose its thresholds, whichever `steps` names."""
     clean = Read.by(corrector, load_m2(data, "cweb-g", only_clean=True).sample(_SAMPLE))
     if "confidence" in steps:
         fit_combiner(corrector, Read.by(corrector, load_held_out(data, "calibration")), clean)
     if "minimal" in steps:
-        choose_threshold(corrector, Read.by(corrector, load_held_out(data, "dev").sample(_SAMPLE)), clean)
+        dev = Read.by(corrector, load_held_out(data, "dev").sample(_SAMPLE))
+        choose_threshold(corrector, dev, clean)
+        choose_flag_threshold(corrector, dev)
 
 
 def fit_combiner(corrector: Corrector, marked: Read, clean: Read) -> None:
-    """Flags are learnt on `marked` alone: clean text would teach them to keep quiet."""
     judged = marked.judged_edits() + clean.judged_edits() * _CLEAN_REPEATS
     corrector.weights = weights = {"edits": fitted(judged, _HIDDEN_UNITS["edits"])}
-    judged = []
-    for row, sentence in marked.sentences():
-        candidates, line = corrector.rated(sentence), marked.benchmark.sentences[row]
-        wrong = marked.benchmark.wrong_tokens(row)
-        places = open_places(sentence, candidates, choose(sentence, candidates, corrector.min_confidence))
-        tokens = sentence.segment.tokens
-        judged += [(e, not wrong.isdisjoint(line.tokens_at(*tokens[place][1:3]))) for place, e in places.items()]
-    weights["flags"] = fitted(judged, _HIDDEN_UNITS["flags"])
+    weights["flags"] = fitted(
+        marked.judged_places(corrector)[1] + clean.judged_places(corrector)[1], _HIDDEN_UNITS["flags"]
+    )
 
 
 def fitted(judged: Sequence[tuple[Evidence, bool]], units: int, penalty: float = 6.0) -> dict[str, Any]:
@@ -119,6 +127,18 @@ def choose_threshold(corrector: Corrector, marked: Read, clean: Read) -> None:
         corrector.min_confidence = least
         if precision >= _MIN_PRECISION and alarms <= _MAX_FALSE_ALARMS:
             return
+
+
+def choose_flag_threshold(corrector: Corrector, marked: Read) -> None:
+    """The lowest at which the words that are edited or flagged are wrong often enough."""
+    if corrector.weights:
+        edited, judged = marked.judged_places(corrector)
+        confidences = combine(corrector.weights["flags"], [evidence for evidence, _ in judged])
+        for corrector.min_flag_confidence in _FLAG_THRESHOLDS:
+            pairs = zip(judged, confidences, strict=True)
+            found = edited + [is_wrong for (_, is_wrong), sure in pairs if sure >= corrector.min_flag_confidence]
+            if np.mean(found or [True]) >= _MIN_PRECISION:
+                return
 
 
 def fluent_gleu(predictor: CorrectorPredictor, jfleg: Benchmark) -> np.ndarray:

@@ -32,12 +32,13 @@ class Rewriter(Protocol):
 class RewriteProposer:
     name = "rewriter"
 
-    def __init__(self, rewriter: Rewriter) -> None:
-        self.rewriter = rewriter
+    def __init__(self, rewriter: Rewriter, follows_doubts: bool = False) -> None:
+        self.rewriter, self.follows_doubts = rewriter, follows_doubts
 
     def read(self, texts: Sequence[Sequence[Sentence]]) -> list[Opinion]:
         sentences = [sentence for text in texts for sentence in text]
-        rewrites = self.rewriter.greedy([s.segment.view for s in sentences], doubts=[s.word_doubts for s in sentences])
+        doubts = [sentence.word_doubts for sentence in sentences if self.follows_doubts]
+        rewrites = self.rewriter.greedy([sentence.segment.view for sentence in sentences], doubts=doubts)
         return [_opinion(sentence, rewrite) for sentence, rewrite in zip(sentences, rewrites, strict=True)]
 
 

@@ -178,6 +178,7 @@ def _tune(predictor: CorrectorPredictor, options: Namespace) -> None:
     if {"confidence", "minimal"} & set(options.tune):
         tuning.tune_minimal(corrector, options.data, options.tune)
         config.combiner, config.min_confidence = corrector.weights, corrector.min_confidence
+        config.min_flag_confidence = corrector.min_flag_confidence
     if "fluent" in options.tune:
         trials: list[tuple[str, Any]] = [("spelling_first", True), ("boldness", 0.5), ("boldness", 1.0)]
         trials += [("round_way", True)] * (options.out / RIGHT_TO_LEFT).exists()
