@@ -12,6 +12,7 @@ from hubmodels.correction.combiner import combine
 from hubmodels.correction.flags import flags_at, open_places
 from hubmodels.correction.minimal_mode import choose, edits_of
 from hubmodels.correction.proposals import Proposal, Proposer, Sentence
+from hubmodels.correction.second_look import proven
 from hubmodels.correction.segments import segment_text
 from hubmodels.models.engine.sessions import foreman
 from hubmodels.models.predictor import Reading
@@ -51,7 +52,7 @@ class Corrector:
         edits, flags = [], []
         for sentence in sentences:
             candidates = self.rated(sentence)
-            chosen = choose(sentence, candidates, self.min_confidence)
+            chosen = self.chosen(sentence, candidates)
             edits += edits_of(sentence, chosen, self.finish)
             flags += self.flags(sentence, candidates, chosen)
         return Correction(edits, flags)
@@ -81,6 +82,9 @@ class Corrector:
             floors = (share for name, share in candidate.offers.items() if sentence.opinions[name].is_certain)
             candidate.confidence = max([confidence, *floors])
         return candidates
+
+    def chosen(self, sentence: Sentence, candidates: Sequence[Candidate]) -> list[Proposal]:
+        return choose(sentence, candidates, self.min_confidence) or proven(sentence, candidates, self.min_confidence)
 
     def flags(self, sentence: Sentence, candidates: Sequence[Candidate], chosen: Sequence[Proposal]) -> list[Flag]:
         places = open_places(sentence, candidates, chosen)

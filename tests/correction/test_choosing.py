@@ -40,7 +40,7 @@ class Scripted:
     def __init__(self, rewrites, shares=None):
         self.rewrites, self.shares, self.seen = rewrites, shares or {}, []
 
-    def greedy(self, sentences, boldness=0.0):
+    def greedy(self, sentences, boldness=0.0, doubts=()):
         self.seen += sentences
         return [self._rewrite(self.rewrites.get(sentence, sentence)) for sentence in sentences]
 
@@ -131,7 +131,7 @@ def test_the_combiner_learns_what_it_is_shown():
 
 def test_only_misspellings_are_flagged():
     text = "Wojciech's neighbour and my neighbor saw a beautifull qzxvw at www.exampel.org."
-    (found,) = Corrector([SpellingProposer(bundled_repairer())], min_confidence=1.1).minimal([Reading(text)])
+    (found,) = Corrector([SpellingProposer(bundled_repairer())], min_confidence=math.inf).minimal([Reading(text)])
     assert [text[flag.start : flag.end] for flag in found.flags] == ["beautifull", "qzxvw"]
     assert "“beautiful”" in found.flags[0].explanation
 
@@ -161,3 +161,25 @@ def test_any_proposals_give_ordered_edits_that_keep_line_breaks_and_symbols(piec
     assert all(first.end <= second.start for first, second in pairwise(found.edits))
     for kept in ("\n", "🙂", "é"):
         assert apply_edits(text, found.edits).count(kept) >= text.count(kept)
+
+
+@pytest.mark.parametrize(
+    ("text", "offer", "expected"),
+    [
+        ("She had a X-ray.", (r"\ba\b", "an", 0.2), "She had an X-ray."),
+        ("She had a X-ray.", (r"\ba\b", "an", 0.05), "She had a X-ray."),
+        ("She had a scan.", (r"\ba\b", "the", 0.2), "She had a scan."),
+    ],
+)
+def test_an_unsure_edit_is_made_only_if_a_rule_proves_it(text, offer, expected):
+    (found,) = Corrector([offering("model", offer)]).minimal([Reading(text)])
+    assert apply_edits(text, found.edits) == expected
+
+
+def test_a_word_that_is_not_english_needs_a_less_sure_respelling():
+    text, speller = (
+        "It is convinient to walk.",
+        offering("speller", ("convinient", "convenient", 0.3), ("walk", "work", 0.3)),
+    )
+    (found,) = Corrector([speller]).minimal([Reading(text)])
+    assert apply_edits(text, found.edits) == "It is convenient to walk."

@@ -87,6 +87,22 @@ missing-subject: [Are>There are] many parks in my town.
 said-twice: Because it was late, [so >]we left.
 double-negative: He [doesn't never smile>never smiles].
 comma-splice: The room was cheap[, however>. However], it was cold.
+uncountable: We found no [evidences>evidence] there.
+apostrophe-possessive: I like [Marias>Maria's] new bag.
+irregular-verb: The birds [flied>flew] away.
+comparing: Chess is [difficulter>more difficult] than tennis. She is the [taller>tallest] of the three girls.
+participle: Has your brother ever [drove>driven] a bus?
+ed-ing-adjectives: The film was very [bored>boring].
+present-after-if: If the bus [will not be>is not] late, we will catch it.
+imagined: If we had known, we would not [go>have gone] there last night.
+present-perfect: How long [are they>have they been] friends?
+missing-subject: In our school [are>there are] no lockers.
+said-twice: My cousin Anna [she >]lives in Rome. The boy who sits here [he >]is ill.
+question-order: Where [I must>must I] sign?
+double-negative: He never tells [nobody>anybody].
+sound-alikes: We drove [threw>through] the tunnel.
+there-is-are: [Is>Are] there any shops here?
+agreement: Where [is>are] my keys?
 run-on: We bought a car[ it>. It] has five doors.
 """
 RIGHT = """
@@ -112,6 +128,8 @@ This means that this works. They went there yesterday.
 I don't know if he will come. If you would like tea, I would make some.
 They make homework fun. I have 15 years of experience.
 I look forward to spring. Thanks for help with the bags.
+The man who said he was ill left. I met Charles last year. The class was very bored.
+If I had studied, I would be a doctor now. Why is my parents' car here? She singed her hair.
 She wrote an information sheet. See www.example.com/i or (i) below.
 """
 

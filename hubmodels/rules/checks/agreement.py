@@ -59,7 +59,10 @@ def long_subject(subject: Token, verb: Token) -> Way | None:
     return fix("agreement-long-subject", verb, _SINGULAR_VERBS[verb.lower_]) if is_one else None
 
 
-@check("there verb=is|was also|so|too? many|several|two|three|four|five /JJ* noun=/NNS")
+@check(
+    "there verb=is|was also|so|too? many|several|two|three|four|five /JJ* noun=/NNS",
+    "^ verb=is|was there any|many /JJ* noun=/NNS !/NN~",
+)
 def there_are(verb: Token, noun: Token) -> Way | None:
     is_measure = lemma(noun) in words("minute hour day week month year mile inch foot")
     return None if is_measure else fix("there-is-are", verb, _PLURAL_VERBS[full_form(verb)])
@@ -87,6 +90,12 @@ def does_she(verb: Token, subject: Token, main: Token) -> Way | None:
     right = present("do", subject)
     is_clear = is_question(verb) and subject.head == main and subject.lower_ not in _NOT_ONE | _GROUPS
     return fix("agreement", verb, right) if is_clear and right != verb.lower_ else None
+
+
+@check("^ why|where|how|when? verb=is|was my|your|his|her|our|their|the|these|those /JJ? subject=/NNS !/NN~|POS")
+def are_they(verb: Token, subject: Token) -> Way | None:
+    is_many = verb.is_alpha and (lemma(subject) in PEOPLE or lemma(subject) != subject.lower_) and is_question(verb)
+    return fix("agreement", verb, _PLURAL_VERBS[verb.lower_]) if is_many and word_at(subject, 1) != "name" else None
 
 
 @check(f"^ my|the|these|many|some|most? subject=/NNS who|that|which {ADVERB}? verb=/VBZ")

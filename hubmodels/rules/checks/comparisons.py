@@ -61,7 +61,11 @@ def as_as(word: Token) -> Way:
     return fix("comparing", word, "as")
 
 
-@check("the word=/JJR /NN in the world|class|city|country|school", f"the word=/JJR /NN {SUBJECT} have|has ever")
+@check(
+    "the word=/JJR /NN in the world|class|city|country|school",
+    f"the word=/JJR /NN {SUBJECT} have|has ever",
+    "the word=/JJR of the|my|your|his|her|our|their? all|three|four|five|six",
+)
 def superlative(word: Token) -> Way | None:
     base = next(iter(lemmas(word.lower_).get("ADJ", ())), None)
     return fix("comparing", word, form(base, "JJS")) if base and word.lower_ not in ("more", "less", "lower") else None

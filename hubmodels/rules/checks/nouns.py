@@ -7,7 +7,7 @@ from hubmodels.rules.forms import UNCOUNTABLE, form, indefinite_article, is_alwa
 from hubmodels.rules.patterns import BE, STOP
 from hubmodels.rules.syntax import between, lemma, noun_after, tag_at, word_at, words
 from hubmodels.rules.ways import Way
-from hubmodels.text.lexicon import is_ordinary_word, is_word
+from hubmodels.text.lexicon import is_ordinary_word, is_word, zipf
 
 _NEVER_COUNTED = (
     "advice|equipment|feedback|furniture|homework|housework|information|luggage|baggage|jewellery|knowledge"
@@ -62,7 +62,7 @@ def a_lot(word: Token) -> Way | None:
 
 
 @check(
-    f"before=_ noun=(?:{_NEVER_COUNTED})s",
+    f"before=_ noun=(?:{_NEVER_COUNTED}|evidence|garbage|pollution|rubbish|slang|software)s",
     f"before=many noun={_NEVER_COUNTED}|money|researches|traffic {_NOT_A_MODIFIER}",
 )
 def uncountable_plural(before: Token, noun: Token) -> Way | None:
@@ -153,6 +153,13 @@ def owner(owner: Token) -> Way | None:
     if word_at(owner, 1) in ("today", "yesterday", "tomorrow", "tonight", "everyday", "online"):
         return None
     return fix("apostrophe-possessive", owner, "parents'" if owner.lower_ == "parents" else f"{owner.text[:-1]}'s")
+
+
+@check("/VB~|IN name=[a-z]+s/NNP~ new|old|best|first|favou?rite|little|big|younger|older /NN|NNS")
+def named_owner(name: Token) -> Way | None:
+    stem = name.text[:-1]
+    is_first_name = name.text.istitle() and "NOUN" not in lemmas(stem.lower()) and zipf(stem) > zipf(name.text) + 0.7
+    return fix("apostrophe-possessive", name, f"{stem}'s") if is_first_name else None
 
 
 @check(f"word=her|your|our|their mark=is|'s {STOP}")

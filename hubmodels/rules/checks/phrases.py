@@ -19,6 +19,7 @@ _OWN_PHRASE = "!first|all|least|part|large|some|any|no|course|time|times|one|thi
 _RIGHT_VERBS = {(wrong, noun): right for (right, noun), wrong in WRONG_VERBS.items()}
 _ORDINAL = "[1-3]?[0-9](?:st|nd|rd|th|)|first|second|third|[a-z]+th"
 _VERBS = {"choice": "choose", "advice": "advise", "belief": "believe", "analysis": "analyse", "loss": "lose"}
+_STATES = {"reason": "right", "hunger": "hungry", "thirst": "thirsty"}
 _NOT_A_MODIFIER = "!/NN~|HYPH|POS"
 
 
@@ -106,7 +107,10 @@ def adverb(word: Token) -> Way | None:
     return fix("adverb", word, right) if is_word(right) and not is_flat else None
 
 
-@check(f"do|does|did|can not verb=/VB word=nothing|nobody|nowhere {STOP}|about|to|in|at|for|else")
+@check(
+    f"do|does|did|can not verb=/VB word=nothing|nobody|nowhere {STOP}|about|to|in|at|for|else",
+    f"/PRP|NN~|VB[PZ] never verb=/VB~ word=nothing|nobody|nowhere {STOP}|about|to|in|at|for|else|without|when",
+)
 def double_negative(verb: Token, word: Token) -> Way | None:
     is_meant = verb.lower_ in ("do", "say") and full_form(word.doc[verb.i - 2]) == "can"
     return None if is_meant else fix("double-negative", word, "any" + word.lower_.removeprefix("no"))
@@ -171,9 +175,11 @@ def age(subject: Token, verb: Token, age: Token, years: Token, old: Token | None
     return fix("set-phrase", between(verb, years), f"{be} {age} years old") if is_person else None
 
 
-@check(f"subject={PERSON} verb=have|has word=hungry|thirsty|afraid|sleepy|cold|hot|reason {STOP}|and|because")
+@check(
+    f"subject={PERSON} verb=have|has word={'|'.join(_STATES)}|hungry|thirsty|afraid|sleepy|cold|hot {STOP}|and|because"
+)
 def have_for_be(subject: Token, verb: Token, word: Token) -> Way:
-    return fix("set-phrase", between(verb, word), f"{present('be', subject)} {word.lower_.replace('reason', 'right')}")
+    return fix("set-phrase", between(verb, word), f"{present('be', subject)} {_STATES.get(word.lower_, word)}")
 
 
 @check(
@@ -206,7 +212,10 @@ def hard(word: Token) -> Way:
     return fix("adverb", word, "hard")
 
 
-@check("tastes?|tasted|smells?|smelled|sounds?|seems|seem very|so|really? word=[a-z]+ly/RB [.!]")
+@check(
+    "tastes?|tasted|smells?|smelled|sounds?|seems|seem very|so|really? word=[a-z]+ly/RB [.!]",
+    "tastes?|tasted|smells?|smelled|sounds?|sounded very|so|really? word=[a-z]+ly/RB ,? so|and|but|today",
+)
 def adjective(word: Token) -> Way | None:
     right = next((found for found in relatives(word.lower_) if "ADJ" in lemmas(found)), None)
     return None if "ADJ" in lemmas(word.lower_) else fix("adjective", word, right)

@@ -4,7 +4,7 @@ from spacy.tokens import Token
 
 from hubmodels.rules.checks.conjugation import base_of, past, present
 from hubmodels.rules.checks.registry import check, fix
-from hubmodels.rules.patterns import ADVERB, BE, DETERMINER, NOUN_PHRASE, SUBJECT
+from hubmodels.rules.patterns import ADVERB, BE, DETERMINER, MODAL, NOUN_PHRASE, SUBJECT
 from hubmodels.rules.syntax import FINITE, among, between, is_question, tag_at, tensed, word_at, words, written_sentence
 from hubmodels.rules.ways import Way
 
@@ -15,7 +15,7 @@ _OPENINGS = (
     "^ how much|often|long|far|old",
     "^ how many /NNS",
 )
-_REPORTING = "know|knows|wonder|me|remember|understand|ask|asked|idea|sure"
+_REPORTING = "knows?|knew|wonder(?:s|ed)?|me|remember(?:s|ed)?|forg[eo]t|understands?|ask|asked|idea|sure"
 
 
 def _is_simple_question(verb: Token) -> bool:
@@ -29,7 +29,7 @@ def _first_word(subject: Token) -> Token:
     return subject
 
 
-@check(*(f"{opening} subject={SUBJECT} verb={BE}|can|will|should" for opening in _OPENINGS))
+@check(*(f"{opening} subject={SUBJECT} verb={BE}|{MODAL}" for opening in _OPENINGS))
 def question(subject: Token, verb: Token) -> Way | None:
     is_direct = _is_simple_question(verb) and verb.whitespace_
     return fix("question-order", between(subject, verb), f"{verb} {subject}") if is_direct else None

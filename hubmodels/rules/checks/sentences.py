@@ -42,7 +42,11 @@ def missing_it(be: Token) -> Way | None:
     return None if written_sentence(be)[-1].text != "." else fix("missing-subject", be, f"it {be.lower_}")
 
 
-@check("^ be=are|were many|some|several|a|two|three", "^ be=is|was a|an /JJ? /NN in|near|on|at|next")
+@check(
+    "^ be=are|were many|some|several|a|two|three",
+    "^ be=is|was a|an /JJ? /NN in|near|on|at|next",
+    "^ in|near my|our|your|their|this /JJ? /NN ,? be=is|are|was|were not|no|many|lots",
+)
 def missing_there(be: Token) -> Way | None:
     sentence = written_sentence(be)
     is_statement = sentence[-1].text == "." and tensed(sentence) == 1
@@ -54,6 +58,7 @@ def missing_there(be: Token) -> Way | None:
     f"^ subject={SUBJECT} word=very|so|too /JJ !/VB~",
     f"^ subject=i|he|she|it|we|they word=/JJ {STOP}|of|about|with|at|in|to|today",
     "^ subject=i|he|she|we|they word=[a-z]+ing/VBG",
+    "^ my|your|his|her|our|the /JJ? subject=/NN|NNS word=[a-z]+ing/VBG _* _* now|moment|today [.]",
     "^ subject=he|she word=a|an|from",
 )
 def missing_be(subject: Token, word: Token) -> Way | None:
@@ -64,15 +69,21 @@ def missing_be(subject: Token, word: Token) -> Way | None:
     return fix("missing-be", word, f"{present('be', subject)} {word}")
 
 
-@check("^ my|your|his|her|our|the /JJ~? noun=/NN|NNS pronoun=he|she|they verb=/VBZ|VBP|VBD")
-def doubled_subject(noun: Token, pronoun: Token, verb: Token) -> Way | None:
+@check(
+    "^ my|your|his|her|our|the /JJ~? noun=/NN|NNS /NNP? pronoun=he|she|they verb=/VBZ|VBP|VBD",
+    "^ my|the /JJ~? noun=/NN|NNS who inner=/VB[DPZ] /RB|IN|DT|JJ|NN~|PRP[$]* pronoun=he|she|they verb=/VBZ|VBP|VBD",
+)
+def doubled_subject(noun: Token, pronoun: Token, verb: Token, inner: Token | None = None) -> Way | None:
     is_doubled = lemma(noun) in PEOPLE and (noun.tag_ == "NNS") == (pronoun.lower_ == "they") and verb.is_alpha
-    return fix("said-twice", pronoun, "") if is_doubled and tensed(written_sentence(verb)) == 1 else None
+    has_no_other_verb = tensed(written_sentence(verb)) == 1 + (inner is not None)
+    is_reported = inner is not None and lemma(inner) in TAKES_CLAUSE
+    return fix("said-twice", pronoun, "") if is_doubled and has_no_other_verb and not is_reported else None
 
 
 @check(
     f"/NN|NNS where {SUBJECT} verb=/VB[DPZ] /RP|VBN? word=there {STOP}|is|was",
     f"^ the /NN who|whom|that? {SUBJECT} {BE}? verb=/VB~ to|with|about|for word=him|her|it|them is|was",
+    f"/NN who|whom i|we|you verb=/VB[DP] you|him|us? to|with|about word=him|her {STOP}",
     f"{BE} too /JJ for? me|us|him|her|them? to verb=/VB word=it|them {STOP}",
 )
 def doubled_place_or_object(verb: Token, word: Token) -> Way | None:

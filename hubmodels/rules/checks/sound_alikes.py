@@ -49,13 +49,14 @@ def too(word: Token) -> Way:
 _MEANT = {
     "whether": (f"know|wonder|sure|decide|ask|asked word=weather {SUBJECT}|to", "word=weather or not"),
     "weather": ("the word=whether is|was|forecast",),
-    "whose": ("^ word=who is /NN|NNS is|are this|that|these|those|it",),
+    "whose": ("^ word=who is /NN|NNS is|are this|that|these|those|it", "word=who is /NN|NNS this|that|it is|was"),
+    "through": ("straight|right|go|goes|went|walk|walked|drove|ran|look|looked word=threw the|a|my|it",),
     "they're": (
         f"word=their going|coming|not|always|gonna {STOP}|to|on|home|here",
         "said|says|think|because word=there going|coming",
     ),
     "write": ("please|to|can|will word=right your|me|an?|down !wrong",),
-    "piece": ("a word=peace of !mind",),
+    "piece": ("a|another|one|big|small word=peace of !mind",),
     "wear": (
         "i|we|you|they|must|should word=where glasses|jeans|uniforms",
         "must|should word=where an?|my|your",

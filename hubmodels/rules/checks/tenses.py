@@ -116,13 +116,21 @@ def how_long(do: Token, subject: Token, verb: Token) -> Way | None:
     return fix("present-perfect", between(do, verb), right) if tag_at(verb, 1) in ("DT", "PRP", "PRP$") else None
 
 
+@check(f"^ how long be=am|is|are subject={PERSON} married|friends|together|ill|sick")
+def how_long_been(be: Token, subject: Token) -> Way:
+    return fix("present-perfect", between(be, subject), f"{present('have', subject)} {subject} been")
+
+
 @check(f"this|it is the first time that? subject={PERSON} verb=/VBP|VBZ")
 def first_time(subject: Token, verb: Token) -> Way | None:
     is_alone = main_verb(verb) == verb and lemma(verb) not in ("have", "be")
     return fix("present-perfect", verb, f"{present('have', subject)} {form(lemma(verb), 'VBN')}") if is_alone else None
 
 
-@check(f"have|has not? been? verb={_LASTING} _* word=for|from _ _? {STOP}")
+@check(
+    f"have|has not? been? verb={_LASTING} _* word=for|from _ _? {STOP}",
+    f"have|has not verb=/VBN _* word=for|from yesterday|last _? {STOP}",
+)
 def since_then(verb: Token, word: Token) -> Way | None:
     is_span = among(word.doc[word.i : word.i + 4], words("years months weeks days to until")) is not None
     return fix("preposition-time", word, "since") if _is_start(word.nbor()) and not is_span else None
@@ -137,9 +145,10 @@ def present_for_future(opener: Token, subject: Token, modal: Token, negative: To
     base, earlier = base_of(verb, "VB"), opener.doc[opener.sent.start : opener.i]
     is_asked = any(lemma(word) in TAKES_CLAUSE | CLAUSE_NOUNS | {"check", "depend"} for word in earlier)
     is_polite = opener.lower_ == "if" and (subject.lower_ == "you" or base in ("help", "make"))
-    if base is None or is_asked or is_polite or is_question(verb) or (negative is not None and base == "be"):
+    if base is None or is_asked or is_polite or is_question(verb):
         return None
-    right = present(base, subject) if negative is None else f"{present('do', subject)} not {base}"
+    denied = f"{present('be', subject)} not" if base == "be" else f"{present('do', subject)} not {base}"
+    right = present(base, subject) if negative is None else denied
     return fix("present-after-if", between(modal, verb), right)
 
 
@@ -156,6 +165,12 @@ def if_would(subject: Token, modal: Token, have: Token | None, verb: Token) -> W
     return (
         None if is_wish else fix("imagined", between(modal, verb), "were" if base == "be" else form(base or "", "VBD"))
     )
+
+
+@check(f"^ if {PERSON} had not? /VBN _* _* , {PERSON} would not? verb=/VB")
+def imagined_past(verb: Token) -> Way | None:
+    is_past = lemma(verb) != "have" and past_time(verb) is not None
+    return fix("imagined", verb, f"have {form(lemma(verb), 'VBN')}") if is_past else None
 
 
 @check("if i be=am you ,|i")

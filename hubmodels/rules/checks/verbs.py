@@ -6,7 +6,7 @@ from hubmodels.rules.checks.conjugation import base_of, is_plain_verb, present
 from hubmodels.rules.checks.registry import check, fix
 from hubmodels.rules.collocations import TAKES
 from hubmodels.rules.forms import form, forms, lemmas
-from hubmodels.rules.patterns import ADVERB, BE, MODAL, NOUN_PHRASE, OBJECT, PERSON, SUBJECT
+from hubmodels.rules.patterns import ADVERB, BE, MODAL, NOUN_PHRASE, OBJECT, PERSON, STOP, SUBJECT
 from hubmodels.rules.syntax import among, auxiliaries, between, lemma, word_at, words
 from hubmodels.rules.vocabulary import NEVER_PASSIVE
 from hubmodels.rules.ways import Way
@@ -44,7 +44,10 @@ def base_form(helper: Token, verb: Token) -> Way | None:
     return fix("base-form", verb, base) if is_group and not may_be_passive else None
 
 
-@check(f"{SUBJECT} have|has|had not? {ADVERB}|already|ever? verb=[a-z]+/VBD|VBN")
+@check(
+    f"{SUBJECT} have|has|had not? {ADVERB}|already|ever? verb=[a-z]+/VBD|VBN",
+    f"^ /W~? have|has not? {NOUN_PHRASE.replace('subject=', '')} {ADVERB}|already|ever? verb=[a-z]+/VBD|VBN",
+)
 def participle(verb: Token) -> Way | None:
     base = base_of(verb, "VBD")
     is_past_only = base not in (None, "be") and verb.lower_ not in forms(base, "VBN") and not verb.lower_.endswith("t")
@@ -95,6 +98,14 @@ def verb_to(head: Token, verb: Token) -> Way | None:
 @check(f"i|we {BE}|feel|felt very|so|really? word=boring|interesting|exciting|confusing|tiring after=in|about|with|of")
 def feeling(word: Token, after: Token) -> Way:
     return fix("ed-ing-adjectives", word, word.text.removesuffix("ing") + "ed")
+
+
+@check(
+    "^ the|this|that|my|our /JJ|NN? book|day|film|game|job|journey|lecture|lesson|match|movie|news|story|trip is|was "
+    f"not? very|so|really|too? word=bored|confused|disappointed|excited|interested|surprised|tired {STOP}|that|and|but"
+)
+def cause_of_feeling(word: Token) -> Way:
+    return fix("ed-ing-adjectives", word, word.text.removesuffix("ed") + "ing")
 
 
 _TAKES_ING = "enjoy|avoid|finish|suggest|dislike|keep|consider|risk|miss|imagine|practi[cs]|recommend|quit"

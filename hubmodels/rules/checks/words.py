@@ -1,5 +1,7 @@
 """Checks of single words: apostrophes, capitals and endings."""
 
+import re
+
 from spacy.tokens import Token
 
 from hubmodels.rules.checks.registry import check, fix
@@ -23,7 +25,7 @@ _CHAT = {"cuz": "because", "coz": "because", "pls": "please", "plz": "please", "
 _NAMES = (DAYS | MONTHS | LANGUAGES) - {"may", "march", "august"}
 _ENDINGS = (("ed", "VBD"), ("ing", "VBG"), ("s", "NNS"), ("s", "VBZ"), ("er", "JJR"), ("est", "JJS"))
 _SELF_WORDS = "esteem|confidence|respect|control|image|worth|interest|defen[cs]e|discipline|study|\\w+(?:ness|ion|ment)"
-_COMMON_ZIPF = 4.0
+_COMMON_ZIPF, _RARE_ZIPF = 4.0, 2.3
 
 
 def _stands_alone(word: Token) -> bool:
@@ -54,7 +56,24 @@ def one_word(word: Token) -> Way | None:
     is_name = word.pos_ in ("PROPN", "ADJ") and zipf(lower) >= _COMMON_ZIPF + 0.3 and as_listed(lower) != lower
     if text in _NAMES or (text.islower() and is_name and len(text) > 4 and text != "internet"):
         return fix("capital-names", place, text.capitalize()) if word_at(word, 1) not in ("fries", "toast") else None
-    return _ending(word, lower) if len(place) == 1 and (not is_word(lower) or lower == "payed") else None
+    if len(place) > 1:
+        return None
+    if not is_word(lower) or lower == "payed":
+        return _ending(word, lower) or _long_adjective(word, lower)
+    # The word list has a few rarities such as "hided", which no learner means.
+    found = _ending(word, lower) if lower.endswith("ed") and zipf(lower) < _RARE_ZIPF else None
+    return found if found and found.rule == "irregular-verb" else None
+
+
+def _long_adjective(word: Token, lower: str) -> Way | None:
+    """As in "expensiver" and "beautifulest"."""
+    for ending, adverb in (("er", "more"), ("est", "most")):
+        stem = lower.removesuffix(ending)
+        for base in (stem, stem + "e", re.sub("ll$", "l", stem)) if stem != lower else ():
+            if len(base) > 5 and "ADJ" in lemmas(base) and zipf(base) >= _COMMON_ZIPF:
+                is_compared = word_at(word, 1) == "than" or (ending == "est" and word_at(word, -1) == "the")
+                return fix("comparing", word, f"{adverb} {base}") if is_compared else None
+    return None
 
 
 def _ending(word: Token, lower: str) -> Way | None:
@@ -67,11 +86,13 @@ def _ending(word: Token, lower: str) -> Way | None:
             tag = "VBN"
         stems = [stem, stem + "e"] if ending != "s" else [stem]
         stems += [stem[:-1], stem[:-1] + "e"] if stem[-1] == stem[-2] and ending in ("ed", "ing") else []
+        stems += [stem[:-1] + "y"] if lower.endswith("ied") else []
         # "Tooked" and "childrens" have two endings.
         stems += [base for base in lemmas(stem).get("VERB" if ending == "ed" else "NOUN", ()) if ending in ("ed", "s")]
         for base in stems:
             right = form(base, tag)
-            if right and right != base and zipf(right) >= _COMMON_ZIPF and is_ordinary_word(right) and base != "be":
+            is_common = right and max(zipf(right), zipf(base) - 0.5) >= _COMMON_ZIPF and is_ordinary_word(right)
+            if right and is_common and right != base and base != "be":
                 return _ending_fix(word, base, right, tag)
     return None
 
