@@ -36,13 +36,13 @@ def revision(earlier: Assessment, later: Assessment) -> Revision:
     """A mark is fixed only if the student changed its place, and that now reads as advised or is no longer marked."""
     comparison, fates = _Comparison(earlier, later), {fate: list[DraftMark]() for fate in FATES}
     known = set[Mark]()
-    for mark in earlier.marked_places:
+    for mark in earlier.errors:
         fate, found = comparison.fate(mark)
         if isinstance(found, DraftMark):
             fates[fate].append(found)
         else:
             known.add(found)
-    for mark in later.marked_places:
+    for mark in later.errors:
         # An error in an untouched sentence was there before, whether it was marked or not.
         is_old = mark in known or comparison.is_in_untouched_sentence(mark)
         fates["remaining" if is_old else "new"].append(_tracked(mark, mark.start, mark.end))
@@ -164,7 +164,7 @@ def _advice(mark: Mark) -> str | None:
 def _by_token(draft: Draft, record: Assessment) -> defaultdict[int, list[Mark]]:
     """A mark between two tokens is listed under the second."""
     marks: defaultdict[int, list[Mark]] = defaultdict(list)
-    for mark in record.marked_places:
+    for mark in record.errors:
         covered = draft.within(mark.start, mark.end)
         for index in covered or [covered.start]:
             marks[index].append(mark)

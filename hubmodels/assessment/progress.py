@@ -66,7 +66,7 @@ class Work:
 
 def histories(term: Sequence[Work]) -> dict[str, History]:
     """By student. Errors count only where the assignment was corrected with the catalogue of rules."""
-    marks = [[mark for essay in work.essays.values() for mark in essay.marked_places] for work in term]
+    marks = [[mark for essay in work.essays.values() for mark in essay.errors] for work in term]
     rules = list(dict.fromkeys(mark.rule for found in marks for mark in found if mark.rule in RULES))
     found: dict[str, dict[Measure, dict[int, Reading]]] = {}
     for place, work in enumerate(term):
@@ -94,8 +94,8 @@ def _marks(essay: Assessment, traits: Sequence[str]) -> dict[Measure, Reading]:
 
 
 def _rates(essay: Assessment, rules: Sequence[str]) -> dict[Measure, Reading]:
-    counts, words = Counter(mark.rule for mark in essay.marked_places), len(essay.own_text.split())
-    counts[ALL_ERRORS] = len(essay.marked_places)
+    counts, words = Counter(mark.rule for mark in essay.errors), len(essay.own_text.split())
+    counts[ALL_ERRORS] = len(essay.errors)
     return {Measure(ERRORS, name): Reading(100 * counts[name] / words, words) for name in (ALL_ERRORS, *rules) if words}
 
 

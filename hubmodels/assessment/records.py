@@ -130,6 +130,11 @@ class Assessment:
         places: list[Edit | Flag] = [*self.edits, *self.flags]
         return sorted(places, key=lambda place: (place.start, place.end))
 
+    @property
+    def errors(self) -> list[Edit | Flag]:
+        """The marks that are counted. A flag that is likelier right than wrong is shown, but only as a hint."""
+        return [mark for mark in self.marked_places if isinstance(mark, Edit) or (mark.confidence or 1) >= 0.5]
+
     def to_dict(self) -> dict[str, Any]:
         line = {"format": RESULTS_FORMAT, **asdict(self)}
         for score in (line["scores"] or {}).values():

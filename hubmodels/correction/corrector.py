@@ -89,11 +89,11 @@ class Corrector:
     def flags(self, sentence: Sentence, candidates: Sequence[Candidate], chosen: Sequence[Proposal]) -> list[Flag]:
         places = open_places(sentence, candidates, chosen)
         confidences = combine(self.weights["flags"], list(places.values())) if self.weights else [0.0] * len(places)
-        sure = [
-            place
+        sure = {
+            place: confidence or None
             for (place, evidence), confidence in zip(places.items(), confidences, strict=True)
             if confidence >= self.min_flag_confidence or evidence.get("speller_doubt", 0.0) > 1
-        ]
+        }
         return flags_at(sentence, sure)
 
 

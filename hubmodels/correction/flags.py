@@ -1,6 +1,7 @@
-"""Places that are surely wrong, but have no sure fix."""
+"""Places that seem wrong, but have no sure fix."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from hubmodels.correction.candidates import Candidate, Evidence, doubts_around, style_of
 from hubmodels.correction.guards import protected_tokens
@@ -39,15 +40,17 @@ def open_places(sentence: Sentence, candidates: Sequence[Candidate], chosen: Seq
     return found
 
 
-def flags_at(sentence: Sentence, places: Sequence[int]) -> list[Flag]:
-    """Neighbouring tokens make one flag, unless one is a misspelling, which has its own advice."""
+def flags_at(sentence: Sentence, places: Mapping[int, float | None]) -> list[Flag]:
+    """Neighbouring tokens make one flag, as sure as its surest. A misspelling stays alone, with its own advice."""
     text, run = sentence.reading.text, list[Flag]()
-    for place in places:
-        flag = _flag(sentence, place)
+    for place, confidence in places.items():
+        flag = replace(_flag(sentence, place), confidence=confidence)
         if run and place - 1 in places and "Sp" not in (flag.code, run[-1].code):
-            start = run.pop().start
-            flag = Flag(start, flag.end, "R:OTHER", f"Check “{' '.join(text[start : flag.end].split())}”.", code="WW")
-        run.append(flag)
+            start, confidence = run[-1].start, confidence and max(confidence, run[-1].confidence or 0)
+            wording = f"Check “{' '.join(text[start : flag.end].split())}”."
+            run[-1] = Flag(start, flag.end, "R:OTHER", wording, code="WW", confidence=confidence)
+        else:
+            run.append(flag)
     return run
 
 

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from rapidfuzz.distance import Indel
+
 from hubmodels.correction.alignment import Alignment, Change
 from hubmodels.correction.segments import Segment
 from hubmodels.text.edits import Edit
@@ -14,6 +16,7 @@ _MAX_GROWTH = 4
 _MAX_LOSS = 4
 _MAX_QUOTED_TOKENS = 6
 _COMMON_ZIPF = 3.5
+_NUMBERS = NUMBER_WORDS | frozenset("second third fourth fifth sixth seventh eighth ninth tenth".split())
 
 
 def protected_tokens(segment: Segment) -> set[int]:
@@ -60,8 +63,15 @@ def _is_safe(alignment: Alignment, change: Change, protected: set[int]) -> bool:
         )
         and all(word in old or not word.islower() or is_word(word) for word in new if word.isalpha())
         and not any(are_spelling_variants(before, after) for before in old for after in new)
+        and not any(_is_new_number(word, old) for word in new)
         and not _is_layout_artefact(alignment, change)
     )
+
+
+def _is_new_number(word: str, old: list[str]) -> bool:
+    """It may mend a misspelt one, as "fourth" does "forth"."""
+    number = word.lower()
+    return number in _NUMBERS and all(Indel.normalized_similarity(number, before.lower()) < 0.6 for before in old)
 
 
 def _keeps(segment: Segment, protected: list[int], new: list[str]) -> bool:

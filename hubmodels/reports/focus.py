@@ -52,7 +52,7 @@ class Focus:
 
 
 def sureness(mark: Mark) -> float:
-    return 1.0 if mark.by_teacher else getattr(mark, "confidence", None) or _USUAL_CONFIDENCE
+    return 1.0 if mark.by_teacher else mark.confidence or _USUAL_CONFIDENCE
 
 
 def has_code(mark: Mark) -> bool:
@@ -60,10 +60,12 @@ def has_code(mark: Mark) -> bool:
     return bool(mark.code) or not mark.by_teacher
 
 
-def topics_of(record: Assessment) -> list[Topic]:
+def topics_of(record: Assessment, with_hints: bool = False) -> list[Topic]:
     """The one that matters most for this student, at their level, is first."""
     topics: dict[str, Topic] = {}
-    for mark in sorted(filter(has_code, record.marked_places), key=sureness, reverse=True):
+    for mark in sorted(
+        filter(has_code, record.marked_places if with_hints else record.errors), key=sureness, reverse=True
+    ):
         topic = Topic(RULES.get(mark.rule or ""), code_of(mark), title_of(mark), [])
         topics.setdefault(topic.key, topic).marks.append(mark)
     level = record.cefr.level if record.cefr else ""
@@ -85,7 +87,7 @@ def is_in_focus(topic: Topic, focus: Sequence[str]) -> bool:
 
 def focus_on(record: Assessment, options: SheetOptions) -> Focus:
     """Under a cap, the topics take turns, so that each keeps its surest marks."""
-    topics, cap = topics_of(record), options.max_marks
+    topics, cap = topics_of(record, with_hints=EVERYTHING in options.focus), options.max_marks
     if options.focus:
         topics = [topic for topic in topics if is_in_focus(topic, options.focus)]
     else:

@@ -141,7 +141,7 @@ def _items(record: Assessment) -> Iterator[tuple[Edit, Item]]:
     unmended = sorted(place + shifts[bisect_right(old_ends, place)] for place in places)
     sentences = sentence_spans(corrected)
     openings, endings = [start for start, _ in sentences], [end for _, end in sentences]
-    density = len(record.marked_places) / max(1, len(record.text.split()))
+    density = len(record.errors) / max(1, len(record.text.split()))
     for edit, start in zip(edits, starts, strict=True):
         end = start + len(edit.replacement)
         # A new full stop needs the sentence after it.

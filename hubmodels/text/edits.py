@@ -25,7 +25,7 @@ class Edit:
 
 @dataclass(frozen=True)
 class Flag:
-    """A place that is wrong, with no confident replacement."""
+    """A place that seems wrong, with no confident replacement. `confidence` is the chance that it is wrong."""
 
     start: int
     end: int
@@ -34,6 +34,7 @@ class Flag:
     rule: str | None = None
     code: str = ""
     by_teacher: bool = False
+    confidence: float | None = None
 
 
 @dataclass(frozen=True)

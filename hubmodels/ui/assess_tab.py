@@ -14,7 +14,6 @@ from hubmodels.reports.feedback import NONE_FOUND
 from hubmodels.reports.level_evidence import contradiction
 from hubmodels.reports.words import evidence_html
 from hubmodels.rules import code_of, title_of
-from hubmodels.text.edits import Edit
 from hubmodels.ui.form import Panels, Request, assess_one, essay_form
 
 _REDRAFT_SHARE = 0.3
@@ -28,7 +27,7 @@ def reasons_html(record: Assessment) -> str:
     """Numbered as in the marked text."""
     items = []
     for mark in record.marked_places:
-        sure = f"{mark.confidence:.0%}" if isinstance(mark, Edit) and mark.confidence is not None else ""
+        sure = f"{mark.confidence:.0%}" if mark.confidence is not None else ""
         title = escape(f"{title_of(mark)} ({code_of(mark)})")
         items.append(f"<li><span><b>{title}</b>{escape(mark.explanation)}</span><span>{sure}</span></li>")
     if not items:

@@ -183,3 +183,10 @@ def test_a_word_that_is_not_english_needs_a_less_sure_respelling():
     )
     (found,) = Corrector([speller]).minimal([Reading(text)])
     assert apply_edits(text, found.edits) == "It is convenient to walk."
+
+
+@pytest.mark.parametrize(("offer", "expected"), [("third", "My forth reason."), ("fourth", "My fourth reason.")])
+def test_a_number_may_be_respelt_but_not_made_up(offer, expected):
+    text = "My forth reason."
+    (found,) = Corrector([offering("model", ("forth", offer, 0.9))]).minimal([Reading(text)])
+    assert apply_edits(text, found.edits) == expected

@@ -248,3 +248,10 @@ def test_choices_are_read_as_teachers_type_them():
 def test_a_bad_choice_is_named(reader, typed):
     with pytest.raises(InputError, match=typed):
         reader(typed)
+
+
+def test_an_unsure_flag_is_not_counted_and_is_on_a_sheet_only_with_everything():
+    flags = [Flag(at, at + 2, "R:OTHER", "Check it.", code="WW", confidence=sure) for at, sure in ((0, 0.3), (3, 0.8))]
+    record = Assessment("ana", "We go on.", flags=flags)
+    assert record.errors == focus_on(record, SheetOptions()).marks == flags[1:]
+    assert focus_on(record, SheetOptions(focus=(read.EVERYTHING,))).marks == flags

@@ -103,6 +103,9 @@ double-negative: He never tells [nobody>anybody].
 sound-alikes: We drove [threw>through] the tunnel.
 there-is-are: [Is>Are] there any shops here?
 agreement: Where [is>are] my keys?
+word-breaks: [Now a days>Nowadays] we travel [through out>throughout] the year.
+said-twice: You should [should >]rest.
+sound-alikes: It has a bad [affect>effect] on us.
 run-on: We bought a car[ it>. It] has five doors.
 """
 RIGHT = """

@@ -76,6 +76,8 @@ _MEANT = {
     "meet": ("to|will|can word=meat you|my|him|her|them|new",),
     "week": (f"last|next|every|this word=weak {STOP}|i|we",),
     "accept": (f"can|will|not|must word=except {OBJECT}",),
+    "effect": ("a|an|the|no /JJ~* word=affect on|of|that|in",),
+    "by": ("/NN~|VB~|PRP word=bye /VBG",),
     "whole": ("the word=hole day|week|year|time|family|world|class",),
 }
 

@@ -25,6 +25,7 @@ _CHAT = {"cuz": "because", "coz": "because", "pls": "please", "plz": "please", "
 _NAMES = (DAYS | MONTHS | LANGUAGES) - {"may", "march", "august"}
 _ENDINGS = (("ed", "VBD"), ("ing", "VBG"), ("s", "NNS"), ("s", "VBZ"), ("er", "JJR"), ("est", "JJS"))
 _SELF_WORDS = "esteem|confidence|respect|control|image|worth|interest|defen[cs]e|discipline|study|\\w+(?:ness|ion|ment)"
+_NEVER_TWICE = "the|a|an|to|of|and|for|with|i|we|they|he|she|my|should|would|could|must"
 _COMMON_ZIPF, _RARE_ZIPF = 4.0, 2.3
 
 
@@ -137,7 +138,13 @@ def split_word(first: Token, second: Token) -> Way | None:
     return fix("word-breaks", between(first, second), whole) if is_word(whole) else None
 
 
-@check("first=the|a|an|to|of|and|for|with|i second=the|a|an|to|of|and|for|with|i")
+@check("first=now a last=days", "first=through last=out the|my|his|her|our|their|history|life", "first=how last=ever ,")
+def split_adverb(first: Token, last: Token) -> Way:
+    whole = between(first, last)
+    return fix("word-breaks", whole, "".join(token.lower_ for token in whole))
+
+
+@check(f"first={_NEVER_TWICE} second={_NEVER_TWICE}")
 def twice(first: Token, second: Token) -> Way | None:
     is_twice = first.text == second.text and first.whitespace_ and not second.is_sent_start
     return (

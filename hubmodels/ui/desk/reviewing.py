@@ -57,7 +57,7 @@ def _row(essay: Essay, has_mean: bool) -> Json:
         "is_marked": essay.is_marked,
         "level": record.cefr and record.cefr.level,
         "scores": scores,
-        "errors": 100 * len(record.marked_places) / words if is_counted else None,
+        "errors": 100 * len(record.errors) / words if is_counted else None,
         "warnings": doubts(record) if essay.is_marked else [],
         "is_done": essay.review.is_done,
     }
@@ -96,7 +96,7 @@ def _mark(essay: Essay, mark: Mark, is_kept: bool) -> Json:
         "start": mark.start,
         "end": mark.end,
         "replacement": mark.replacement if isinstance(mark, Edit) else None,
-        "confidence": getattr(mark, "confidence", None),
+        "confidence": mark.confidence,
         "reason": mark.explanation,
         "code": code_of(mark),
         "title": title_of(mark),
