@@ -70,17 +70,17 @@ def expect(data: Path) -> str:
 
 
 def write_sample(results: Path, out: Path) -> None:
-    """Random corrections in context. A reader fills in `verdict`, and `context` is dropped before committing."""
+    """Random corrections in context. A reader fills in `verdict` and `fix`, and `context` is dropped before committing."""
     records = [json.loads(line) for line in results.read_text("utf-8").splitlines()]
     edits = [(record, edit) for record in records for edit in record["edits"]]
     with out.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(["id", "start", "rule", "verdict", "context", "explanation"])
+        writer.writerow(["id", "start", "rule", "verdict", "fix", "context", "explanation"])
         for record, edit in random.Random(0).sample(edits, min(_SAMPLE, len(edits))):
             text, start, end = record["text"], edit["start"], edit["end"]
             marked = f"{text[max(0, start - _CONTEXT) : start]}[{text[start:end]}>{edit['replacement']}]"
             context = " ".join((marked + text[end : end + _CONTEXT]).split())
-            writer.writerow([record["id"], start, edit["rule"], "", context, edit["explanation"]])
+            writer.writerow([record["id"], start, edit["rule"], "", "", context, edit["explanation"]])
 
 
 def reading() -> str:
@@ -90,6 +90,7 @@ def reading() -> str:
         ("Name a rule", share([bool(row["rule"]) for row in labels])),
         ("Have a false reason", share([row["verdict"] in ("false", "false, bad fix") for row in labels])),
         ("Have a false reason for a good fix", share([row["verdict"] == "false" for row in labels])),
+        ("Are plainly wrong", share([row["fix"] == "wrong" for row in labels])),
     ]
     return table([f"Of {len(labels)} corrections", "%"], rows)
 

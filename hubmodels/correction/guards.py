@@ -61,11 +61,16 @@ def _is_safe(alignment: Alignment, change: Change, protected: set[int]) -> bool:
         and not any(
             alignment.target[i].kind not in ("word", "mark") and alignment.target[i].form not in old for i in change.new
         )
-        and all(word in old or not word.islower() or is_word(word) for word in new if word.isalpha())
+        and not any(_is_invented(word, old) for word in new)
         and not any(are_spelling_variants(before, after) for before in old for after in new)
         and not any(_is_new_number(word, old) for word in new)
         and not _is_layout_artefact(alignment, change)
     )
+
+
+def _is_invented(word: str, old: list[str]) -> bool:
+    stem = word.removesuffix("'s")
+    return stem.isalpha() and stem.islower() and word not in old and stem not in old and not is_word(stem)
 
 
 def _is_new_number(word: str, old: list[str]) -> bool:
