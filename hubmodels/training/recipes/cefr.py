@@ -5,20 +5,21 @@ from argparse import Namespace
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import torch
 from accelerate import Accelerator
 from scipy.optimize import minimize_scalar
 
-from hubmodels.core.scales import CEFR_LEVELS
+from hubmodels.core.scales import CEFR_LEVELS, TRAITS
 from hubmodels.models import CefrConfig, CefrModel, CefrProcessor
 from hubmodels.models.encoder.configuration_encoder import LONGEST_WORD
 from hubmodels.models.encoder.conversion import longformer_config, suits_engine
 from hubmodels.text.statistics import STATISTICS
 from hubmodels.training import levelled, own_data, reshaped
 from hubmodels.training.cache import FeatureCache
-from hubmodels.training.corpora import load_asag, load_pelic, load_write_and_improve, read_json_lines
+from hubmodels.training.corpora import load_asag, load_ellipse, load_pelic, load_write_and_improve, read_json_lines
 from hubmodels.training.levelled import Essay
 from hubmodels.training.loop import Settings
 from hubmodels.training.options import add_encoder_options, checkpoint_file, run, training_parser
@@ -29,7 +30,9 @@ from hubmodels.training.tables import Table, fit_table, predict, save_in_half_pr
 _STATISTICS = tuple(name for name in STATISTICS if name != "log_words")
 # ASAG is small, but only it has short answers by strong writers.
 _ASAG_REPEATS = 2.0
-_GRADED_SHARE = 0.15
+_GRADED_SHARE = 0.04
+# ELLIPSE's middling essay is taken as B1. Every other essay is enough.
+_ANCHOR_SCORE, _ANCHOR_LEVEL, _LEVELS_PER_POINT, _ANCHOR_STEP = 3.1, CEFR_LEVELS.index("B1"), 1.3, 2
 _MAX_STRETCH = 1.5
 _SETTINGS = {"link": "nearest", "state_dropout": 0.8, "longest_word": LONGEST_WORD, "full_words": 150}
 
@@ -52,6 +55,13 @@ def graded_texts() -> list[Essay]:
     """Model-written texts with no errors. The corpora have none that is both correct and simple."""
     rows = read_json_lines([Path(levelled.__file__).with_name("graded_texts.jsonl")])
     return [row | {"level": CEFR_LEVELS.index(row["level"])} for row in rows]
+
+
+def anchor_essays(data: Path) -> list[Essay]:
+    """ELLIPSE's long school essays, at levels made from their scores. Without them, weak long essays are misplaced."""
+    essays = list(load_ellipse(data)["train"])[::_ANCHOR_STEP] if (data / "essays/ellipse").is_dir() else []
+    levels = (_ANCHOR_LEVEL + _LEVELS_PER_POINT * (fmean(e[t] for t in TRAITS) - _ANCHOR_SCORE) for e in essays)
+    return [{"text": e["text"], "level": max(0, round(level))} for e, level in zip(essays, levels, strict=True)]
 
 
 def reshaped_essays(essays: Sequence[Essay], options: Namespace) -> list[tuple[Essay, float]]:
@@ -130,6 +140,7 @@ def train(accelerator: Accelerator, options: Namespace) -> None:
     if options.data.is_dir() and not options.published:
         graded = graded_texts()
         added += [(essay, _GRADED_SHARE * whole / len(graded)) for essay in graded]
+        added += [(essay, options.anchors) for essay in (anchor_essays(options.data) if options.anchors else ())]
     chosen, repeats = chosen + [essay for essay, _ in added], repeats + [times for _, times in added]
     dev = essays["dev"] + [essay for essay, _ in reshaped_essays(essays["dev"], options)]
 
@@ -155,14 +166,15 @@ def train(accelerator: Accelerator, options: Namespace) -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    parser = training_parser(__doc__, epochs=12, learning_rate=1e-3)
+    parser = training_parser(__doc__, epochs=8, learning_rate=1e-3)
     add_encoder_options(parser)
     parser.add_argument("--pelic", type=Path, help="PELIC_compiled.csv, to train on as well")
     parser.add_argument("--published", action="store_true", help="the source's MLP: no encoder, no ordinal head")
     parser.add_argument("--clean", action="store_true", help="drop repeats and texts without a subject and a verb")
     parser.add_argument("--augment", nargs="?", const="openai-community/gpt2", help="double the rarest level")
     parser.add_argument("--balance", choices=["longest", "random"], help="cut all levels to the rarest")
-    parser.add_argument("--excerpts", type=float, default=1.5, help="how often an epoch holds each excerpt of an essay")
-    parser.add_argument("--corrected", type=float, default=2.0, help="the same for essays with their errors mended")
-    parser.add_argument("--joins", type=float, default=2.0, help="the same for three essays joined")
+    parser.add_argument("--excerpts", type=float, default=2.2, help="how often an epoch holds each excerpt of an essay")
+    parser.add_argument("--corrected", type=float, default=4.0, help="the same for essays with their errors mended")
+    parser.add_argument("--joins", type=float, default=5.0, help="the same for three essays joined")
+    parser.add_argument("--anchors", type=float, default=0.5, help="the same for ELLIPSE's essays, placed by score")
     run(parser, train, arguments)

@@ -27,7 +27,7 @@ from hubmodels.training.scoring import MarkedEssays, Recipe, Scorer, train_score
 from hubmodels.training.tables import save_in_half_precision
 
 TRAINING_PARTS = ("train", "dev", "calibration")
-_SHUFFLED_STEP = 5
+_SHUFFLED_STEP = 8
 
 
 def ellipse_essays(options: Namespace, parts: Sequence[str]) -> tuple[MarkedEssays, list[range]]:
