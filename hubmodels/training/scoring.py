@@ -18,7 +18,7 @@ from hubmodels.text.statistics import AMOUNTS
 from hubmodels.training.cache import FeatureCache
 from hubmodels.training.content_selection import select_content
 from hubmodels.training.loop import Settings
-from hubmodels.training.ridge import solve_ridge
+from hubmodels.training.ridge import solve_linear, solve_ridge
 from hubmodels.training.tables import Ragged, Table, fit_table, predict
 
 # Stretching a weak scorer further would only magnify its noise.
@@ -75,13 +75,13 @@ class MarkedEssays:
 
 @dataclass(frozen=True)
 class Recipe:
-    """With `matches_spread`, scores are stretched to vary as the marks do. QWK rewards that; RMSE does not."""
+    """Scores are stretched until they vary `spread` times as much as the marks do. QWK rewards that; RMSE does not."""
 
     config: ScorerConfig
     selects_content: bool = False
     vectors: WordVectors | None = None
     prior: ScorerModel | None = None
-    matches_spread: bool = False
+    spread: float = 0.0
     settings: Settings = field(default_factory=lambda: Settings(3e-4, weight_decay=1.0, evaluate_every=100))
     epochs: int = 20
     batch_size: int = 64
@@ -107,7 +107,7 @@ def ridge_recipe(prior: ScorerModel, **settings: Any) -> Recipe:
         prior_statistics=known.num_statistics,
         **settings,
     )
-    return Recipe(config, prior=prior, matches_spread=True)
+    return Recipe(config, prior=prior, spread=1.0)
 
 
 def new_scorer(recipe: Recipe, essays: MarkedEssays, train: Sequence[int]) -> Scorer:
@@ -150,15 +150,13 @@ def train_scorer(
         held_out, marks = solve_ridge(model, essays.table(scorer, train)), essays.labels[list(train)]
     else:
         tables = essays.table(scorer, train), essays.table(scorer, dev)
-        fit_table(
-            accelerator,
-            model,
-            *tables,
-            recipe.settings,
-            epochs=recipe.epochs,
-            batch_size=recipe.batch_size,
-            checkpoint=recipe.checkpoint("head"),
-        )
+        if not config.head_size and not start:
+            solve_linear(model, tables[0])
+        else:
+            size, saved = recipe.batch_size, recipe.checkpoint("head")
+            fit_table(
+                accelerator, model, *tables, recipe.settings, epochs=recipe.epochs, batch_size=size, checkpoint=saved
+            )
         if recipe.fine_tuning_epochs:
             model.longformer = copy.deepcopy(model.with_encoder().essay_encoder()).requires_grad_()
             tables = essays.table(scorer, train), essays.table(scorer, dev)
@@ -172,8 +170,8 @@ def train_scorer(
                 checkpoint=recipe.checkpoint("encoder"),
             )
         held_out, marks = essays.scores(scorer, dev), essays.labels[list(dev)]
-    if recipe.matches_spread:
-        slope = (marks.std(0) / held_out.std(0)).nan_to_num(1.0).clamp(1.0, _MAX_STRETCH)
+    if recipe.spread:
+        slope = (recipe.spread * marks.std(0) / held_out.std(0)).nan_to_num(1.0).clamp(1.0, _MAX_STRETCH)
         intercept = marks.mean(0) - slope * held_out.mean(0)
         config.scaling = torch.stack([slope, intercept], 1).tolist()
         held_out = held_out * slope + intercept

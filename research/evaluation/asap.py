@@ -113,7 +113,7 @@ def _recipes(options: Namespace) -> tuple[Recipe, Recipe]:
         encoder=prior.config.encoder, base_model=prior.config.base_model, statistics=STATISTICS + AMOUNTS
     )
     settings = Settings(5e-4, weight_decay=1.0, evaluate_every=25, seed=options.seed)
-    return ridge_recipe(prior), Recipe(config, matches_spread=True, settings=settings)
+    return ridge_recipe(prior), Recipe(config, spread=1.0, settings=settings)
 
 
 def essays(accelerator: Accelerator, options: Namespace) -> str:

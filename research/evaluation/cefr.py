@@ -27,6 +27,7 @@ from research.evaluation.baselines import baseline_predictions
 
 _CORPORA = {"Write & Improve test": "wi:", "ASAG, held-out questions": "asag:"}
 _OPENING_WORDS = 60
+_ELLIPSE_ESSAYS = 400
 
 
 def _agreement_table(title: str, systems: Mapping[str, np.ndarray], labels: np.ndarray) -> str:
@@ -72,18 +73,18 @@ def results(accelerator: Accelerator, options: Namespace) -> str:
         f"On Write & Improve the model gives its level a mean probability of {probabilities[rows].max(1).mean():.1%}, "
         f"and is right for {share((chosen == labels)[rows])}% of the essays."
     )
-    return "\n\n".join([*parts, _on_another_corpus(model, train, options)])
+    return "\n\n".join([*parts, _on_ellipse(model, train, options)])
 
 
-def _on_another_corpus(model: CefrModel, train: Sequence[Essay], options: Namespace) -> str:
+def _on_ellipse(model: CefrModel, train: Sequence[Essay], options: Namespace) -> str:
     """ELLIPSE has no CEFR levels, but a sound level should rise with its raters' scores."""
-    essays = [essay | {"level": 0} for essay in load_ellipse(options.data)["test"]]
+    essays = [essay | {"level": 0} for essay in load_ellipse(options.data)["test"]][:_ELLIPSE_ESSAYS]
     probabilities = predict(model, cefr_table(model, essays, FeatureCache(options.cache)), "logits").softmax(-1)
     systems = _baselines(train, essays) | {"**This model**": probabilities.numpy() @ np.arange(len(CEFR_LEVELS))}
     del systems["Training mean"]
     marks = [np.mean([essay[trait] for trait in TRAITS]) for essay in essays]
     rows = [[name, estimate(lambda a, b: np.corrcoef(a, b)[0, 1], levels, marks)] for name, levels in systems.items()]
-    return table([f"ELLIPSE test, an unseen corpus ({len(essays):,} essays)", "Correlation with mean score"], rows)
+    return table([f"ELLIPSE test ({len(essays):,} essays)", "Correlation with mean score"], rows)
 
 
 def _baselines(train: Sequence[Essay], test: Sequence[Essay]) -> dict[str, np.ndarray]:

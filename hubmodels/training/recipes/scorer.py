@@ -1,5 +1,6 @@
 """Train the trait scorer on ELLIPSE."""
 
+import math
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from dataclasses import replace
@@ -65,6 +66,7 @@ def train(accelerator: Accelerator, options: Namespace) -> None:
         config,
         selects_content=options.content,
         vectors=glove_vectors(options.glove) if options.glove else None,
+        spread=options.spread,
         epochs=options.epochs,
         fine_tuning_epochs=options.fine_tune,
         checkpoint=partial(checkpoint_file, options),
@@ -75,12 +77,18 @@ def train(accelerator: Accelerator, options: Namespace) -> None:
 
 
 def _new_config(options: Namespace, texts: Sequence[str]) -> ScorerConfig:
+    encoder = longformer_config(options.base_model, options.layers) if options.block_a == "longformer" else None
     return ScorerConfig(
-        encoder=longformer_config(options.base_model, options.layers) if options.block_a == "longformer" else None,
+        encoder=encoder,
         base_model=options.base_model,
         longest_word=LONGEST_WORD,
-        allows_int8=options.block_a == "longformer" and suits_engine(options.base_model),
+        allows_int8=bool(encoder) and suits_engine(options.base_model),
         statistics=STATISTICS,
+        **(
+            {"head_size": 0, "layer_groups": math.gcd(4, encoder.num_hidden_layers)}
+            if options.linear and encoder
+            else {}
+        ),
         order_terms=fit_order_terms(texts) if options.shuffled else None,
         key_phrases=rubric_phrases(read_text(options.rubric)) if options.rubric else (),
         phrase_vectors=options.phrase_vectors,
@@ -97,6 +105,8 @@ def _parser() -> ArgumentParser:
     parser.add_argument(
         "--shuffled", type=float, default=1.0, help="the cohesion that shuffled essays lose; 0 for none"
     )
+    parser.add_argument("--linear", action="store_true", help="no hidden layer, and solved exactly")
+    parser.add_argument("--spread", type=float, default=0.0, help="stretch scores to this share of the marks' spread")
     parser.add_argument("--content", action="store_true", help="add block B")
     parser.add_argument("--rubric", type=Path, help="add block C, with this file's noun chunks as key phrases")
     parser.add_argument("--phrase-vectors", action="store_true", help="block C gives whole vectors, as published")
@@ -109,4 +119,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
     options = parser.parse_args(arguments)
     if options.fine_tune and (options.block_a != "longformer" or options.combiner == "ridge"):
         parser.error("--fine-tune needs the Longformer, with the mlp or attention combiner")
+    if options.linear and any(getattr(options, name) != CHOICES[name][0] for name in ("block_a", "combiner", "head")):
+        parser.error("--linear needs the Longformer, with the mlp combiner and regression")
     run(parser, train, arguments)
