@@ -70,7 +70,7 @@ def expect(data: Path) -> str:
 
 
 def write_sample(results: Path, out: Path) -> None:
-    """Random corrections in context. A reader fills in `verdict` and `fix`, and `context` is dropped before committing."""
+    """Random corrections in context. A reader fills in `verdict` and `fix`. Drop `context` before committing."""
     records = [json.loads(line) for line in results.read_text("utf-8").splitlines()]
     edits = [(record, edit) for record in records for edit in record["edits"]]
     with out.open("w", encoding="utf-8", newline="") as file:

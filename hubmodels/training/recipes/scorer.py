@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import torch
 from accelerate import Accelerator
@@ -78,17 +79,16 @@ def train(accelerator: Accelerator, options: Namespace) -> None:
 
 def _new_config(options: Namespace, texts: Sequence[str]) -> ScorerConfig:
     encoder = longformer_config(options.base_model, options.layers) if options.block_a == "longformer" else None
+    linear: dict[str, Any] = {}
+    if options.linear and encoder:
+        linear = {"head_size": 0, "layer_groups": math.gcd(4, encoder.num_hidden_layers)}
     return ScorerConfig(
         encoder=encoder,
         base_model=options.base_model,
         longest_word=LONGEST_WORD,
         allows_int8=bool(encoder) and suits_engine(options.base_model),
         statistics=STATISTICS,
-        **(
-            {"head_size": 0, "layer_groups": math.gcd(4, encoder.num_hidden_layers)}
-            if options.linear and encoder
-            else {}
-        ),
+        **linear,
         order_terms=fit_order_terms(texts) if options.shuffled else None,
         key_phrases=rubric_phrases(read_text(options.rubric)) if options.rubric else (),
         phrase_vectors=options.phrase_vectors,
