@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from hubmodels.core.results import Level, Score
 from hubmodels.documents.records import blanked
-from hubmodels.text.edits import Edit, Flag, Round
+from hubmodels.text.edits import LIKELY, Edit, Flag, Round
 from hubmodels.text.profile import LevelledWord, Profile
 
 RESULTS_FORMAT = 1
@@ -133,7 +133,7 @@ class Assessment:
     @property
     def errors(self) -> list[Edit | Flag]:
         """The marks that are counted. A flag that is likelier right than wrong is shown, but only as a hint."""
-        return [mark for mark in self.marked_places if isinstance(mark, Edit) or (mark.confidence or 1) >= 0.5]
+        return [mark for mark in self.marked_places if isinstance(mark, Edit) or (mark.confidence or 1) >= LIKELY]
 
     def to_dict(self) -> dict[str, Any]:
         line = {"format": RESULTS_FORMAT, **asdict(self)}

@@ -5,12 +5,13 @@ import json
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from tqdm import tqdm
 
 from hubmodels import __version__
-from hubmodels.assessment.assessor import Assessor
+from hubmodels.assessment.assessor import Assessor, batches
 from hubmodels.assessment.records import Assessment
 from hubmodels.core.sharding import own_share, processes
 from hubmodels.documents import Document
@@ -21,10 +22,11 @@ def assess_resumably(
 ) -> Iterator[Assessment]:
     """As `Assessor.assess`. A result is reused only for the same text, options, models and version."""
     keys, paths, missing = _plan(assessor, documents, only, mode, store)
-    assessed = iter(assessor.assess(missing, only, mode))
+    assessed, sizes = iter(assessor.assess(missing, only, mode)), map(len, batches(missing))
     for key, document in zip(keys, documents, strict=True):
         if key not in paths:
-            paths[key] = _keep(store, next(assessed))
+            # A batch is finished all at once, so all of it is saved before any is written up.
+            paths |= {record.id: _keep(store, record) for record in islice(assessed, next(sizes))}
         record = _read(paths[key])
         yield replace(record, id=document.id, name=document.name, warnings=[*record.warnings, *document.notes])
     for stale in (path for path in list(store.glob("*/*")) if paths.get(path.name) != path):

@@ -9,7 +9,7 @@ from typing import Any
 
 from hubmodels.correction.candidates import Candidate, gather
 from hubmodels.correction.combiner import combine
-from hubmodels.correction.flags import flags_at, open_places
+from hubmodels.correction.flags import flags_at, is_flagged, open_places
 from hubmodels.correction.minimal_mode import choose, edits_of
 from hubmodels.correction.proposals import Proposal, Proposer, Sentence
 from hubmodels.correction.second_look import proven
@@ -92,7 +92,7 @@ class Corrector:
         sure = {
             place: confidence or None
             for (place, evidence), confidence in zip(places.items(), confidences, strict=True)
-            if confidence >= self.min_flag_confidence or evidence.get("speller_doubt", 0.0) > 1
+            if is_flagged(evidence, confidence, self.min_flag_confidence)
         }
         return flags_at(sentence, sure)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from hubmodels.correction.candidates import Candidate, Evidence, doubts_around, style_of
 from hubmodels.correction.guards import protected_tokens
 from hubmodels.correction.proposals import Proposal, Sentence
-from hubmodels.text.edits import Flag
+from hubmodels.text.edits import LIKELY, Flag
 
 _LEAST_DOUBT = 0.15
 _TYPES = {
@@ -38,6 +38,12 @@ def open_places(sentence: Sentence, candidates: Sequence[Candidate], chosen: Seq
                 "is_mark": not forms[place][0].isalnum(),
             }
     return found
+
+
+def is_flagged(evidence: Evidence, confidence: float, least: float) -> bool:
+    """Near an edit a hint is not enough, since the edit may be what the doubt was about."""
+    is_non_word = evidence.get("speller_doubt", 0.0) > 1
+    return is_non_word or confidence >= (max(least, LIKELY) if evidence["near_edit"] else least)
 
 
 def flags_at(sentence: Sentence, places: Mapping[int, float | None]) -> list[Flag]:

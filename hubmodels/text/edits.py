@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+# A flag with less confidence is only a hint.
+LIKELY = 0.5
+
 
 @dataclass(frozen=True)
 class Edit:

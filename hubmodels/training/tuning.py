@@ -13,7 +13,7 @@ from sklearn.neural_network import MLPClassifier
 from hubmodels.correction.candidates import Candidate, Evidence, gather
 from hubmodels.correction.combiner import BIAS, combine
 from hubmodels.correction.corrector import Corrector
-from hubmodels.correction.flags import open_places, places_of
+from hubmodels.correction.flags import is_flagged, open_places, places_of
 from hubmodels.correction.minimal_mode import choose, edits_of
 from hubmodels.correction.predictor import CorrectorPredictor
 from hubmodels.correction.proposals import Sentence
@@ -24,8 +24,9 @@ from hubmodels.training.correction_sets import Benchmark, load_held_out, load_jf
 
 log = logging.getLogger(__name__)
 _THRESHOLDS = [step / 100 for step in range(36, 81, 2)]
-_FLAG_THRESHOLDS = [step / 100 for step in range(20, 81)]
-_MIN_PRECISION = 0.64
+# Of 27 flags under 0.35 on dev essays, a reader (a model) took five for errors.
+_FLAG_THRESHOLDS = [step / 100 for step in range(35, 81)]
+_MIN_PRECISION, _MIN_FLAG_PRECISION = 0.64, 0.66
 # The combiner has seen the clean sentences, so new ones raise a few more.
 _MAX_FALSE_ALARMS = 0.043
 _CLEAN_REPEATS = 2
@@ -134,10 +135,11 @@ def choose_flag_threshold(corrector: Corrector, marked: Read) -> None:
     if corrector.weights:
         edited, judged = marked.judged_places(corrector)
         confidences = combine(corrector.weights["flags"], [evidence for evidence, _ in judged])
-        for corrector.min_flag_confidence in _FLAG_THRESHOLDS:
+        for least in _FLAG_THRESHOLDS:
             pairs = zip(judged, confidences, strict=True)
-            found = edited + [is_wrong for (_, is_wrong), sure in pairs if sure >= corrector.min_flag_confidence]
-            if np.mean(found or [True]) >= _MIN_PRECISION:
+            found = edited + [is_wrong for (evidence, is_wrong), sure in pairs if is_flagged(evidence, sure, least)]
+            corrector.min_flag_confidence = least
+            if np.mean(found or [True]) >= _MIN_FLAG_PRECISION:
                 return
 
 

@@ -78,7 +78,7 @@ def test_an_export_replaces_nothing(exported, capsys):
     assert "would replace" in capsys.readouterr().err
 
 
-def test_the_pipelines_run_over_a_dataset_and_agree_with_assess(exported):
+def test_the_pipelines_run_over_a_dataset_and_agree_with_assess(exported, monkeypatch):
     texts, records = Dataset.from_dict({"text": TEXTS}), hubmodels.assess(TEXTS)
     found = {
         name: list(pipeline(kind.task, str(exported / name))(KeyDataset(texts, "text"), batch_size=2))
@@ -86,9 +86,9 @@ def test_the_pipelines_run_over_a_dataset_and_agree_with_assess(exported):
         if name != "dictionary"
     }
     assert [row["level"] for row in found["cefr"]] == [record.cefr and record.cefr.level for record in records]
-    assert found["scorer"][2]["scores"]["grammar"]["value"] == pytest.approx(
-        records[2].scores["grammar"].value, abs=0.02
-    )
+    monkeypatch.setenv("HUBMODELS_ENGINE", "torch")  # An exported head is never run in int8.
+    (exact,) = hubmodels.assess(TEXTS[2], only="scores")
+    assert found["scorer"][2]["scores"]["grammar"]["value"] == pytest.approx(exact.scores["grammar"].value, abs=0.02)
     assert [row["corrected"] or "" for row in found["corrector"]] == [record.corrected for record in records]
     assert found["word_repair"][2]["repaired"] == TEXTS[2].replace("Althogh", "Although")
     assert 1 <= found["vocabulary"][0]["score"] < found["vocabulary"][2]["score"] <= 5

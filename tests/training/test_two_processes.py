@@ -120,7 +120,8 @@ def test_boost_candidates_are_written_in_shards(runs):
 
 
 def test_assess_shares_out_the_essays_and_keeps_their_order(runs):
-    assert [lines(runs / f"assess-{rank}.jsonl") for rank in "01"] == [[ESSAYS[:1], ESSAYS[2:]], [ESSAYS[1:2]]]
+    shares = [[text for call in lines(runs / f"assess-{rank}.jsonl") for text in call] for rank in "01"]
+    assert shares == [ESSAYS[::2], ESSAYS[1::2]]
     results = lines(runs / "marked/results.jsonl")
     for result, alone in zip(results, hubmodels.assess(ESSAYS, only=["cefr"]), strict=True):
         assert result["cefr"]["probabilities"] == pytest.approx(alone.cefr.probabilities, abs=0.01)

@@ -41,7 +41,6 @@ spy(assessor.Assessor, "assess", lambda self, documents, *options: [document.tex
 spy(loop, "save_checkpoint", saved)
 if not (folder / "was-killed").exists():
     adapter.has_fast_int8 = lambda device: False  # Its rounding would blur the comparison with one process.
-assessor._BATCH_CHARACTERS = 1
 Accelerator.end_training = lambda self: AcceleratorState._reset_state()  # The next job needs the process group.
 for module, *arguments in jobs:
     assert not import_module(f"hubmodels.{module}").main([argument.replace("RANK", rank) for argument in arguments])

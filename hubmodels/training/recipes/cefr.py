@@ -33,7 +33,7 @@ _ASAG_REPEATS = 2.0
 _GRADED_SHARE = 0.04
 # ELLIPSE's middling essay is taken as B1. Every other essay is enough.
 _ANCHOR_SCORE, _ANCHOR_LEVEL, _LEVELS_PER_POINT, _ANCHOR_STEP = 3.1, CEFR_LEVELS.index("B1"), 1.3, 2
-_MAX_STRETCH = 1.5
+_MAX_STRETCH, _SHIFTS = 1.5, 3
 _SETTINGS = {"link": "nearest", "state_dropout": 0.8, "longest_word": LONGEST_WORD, "full_words": 150}
 
 
@@ -80,7 +80,7 @@ def reshaped_essays(essays: Sequence[Essay], options: Namespace) -> list[tuple[E
 
 @torch.no_grad()
 def calibrate(model: CefrModel, table: Table) -> None:
-    """Undo the ordinal head's pull to the middle. Then make its levels as likely as they are right."""
+    """Undo the ordinal head's pull to the middle, and any lean. Then make its levels as likely as they are right."""
 
     def chances(temperature: float) -> torch.Tensor:
         model.config.temperature = float(temperature)
@@ -88,10 +88,13 @@ def calibrate(model: CefrModel, table: Table) -> None:
 
     labels = table["labels"]
     if model.config.is_ordinal:
-        chosen = chances(1).argmax(1)
+        chosen, output = chances(1).argmax(1), model.head.output
         stretch = (labels.float().std() / chosen.float().std()).nan_to_num(1).clamp(1, _MAX_STRETCH).item()
-        for weights in model.head.output.parameters():
+        for weights in output.parameters():
             weights.mul_(stretch)
+        # The ends of the scale absorb part of each shift.
+        for _ in range(_SHIFTS):
+            output.bias.add_((labels - chances(1).argmax(1)).float().mean())
 
     def gap(temperature: float) -> float:
         stated, chosen = chances(temperature).max(1)
