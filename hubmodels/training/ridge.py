@@ -1,18 +1,15 @@
-"""Solves a scorer's ridge combiner, or a head with no hidden layer."""
+"""Solves a scorer's ridge combiner."""
 
 import numpy as np
 import torch
 from sklearn.linear_model import RidgeCV
 
 from hubmodels.models import ScorerModel
-from hubmodels.models.encoder.head import EssayHead, join_inputs
 from hubmodels.models.scorer.ridge_combiner import RidgeCombiner
 from hubmodels.training.tables import Table
 
 # How much each kind of input is trusted: text, numerical, categorical, key-phrase, and the prior's scores.
 TRUST = (1.0, 8.0, 1.0, 1.0, 8.0)
-# Marks at the very ends of a scale have no log-odds.
-_MARGIN = 0.08
 _PENALTIES = np.geomspace(300, 100_000, 12)
 
 
@@ -32,17 +29,3 @@ def solve_ridge(model: ScorerModel, train: Table) -> torch.Tensor:
     head.output.bias.copy_(torch.tensor(ridge.intercept_))
     left_out = ridge.cv_results_.reshape(len(inputs), len(span), -1)[..., _PENALTIES.tolist().index(ridge.alpha_)]
     return torch.tensor(lowest + span * left_out).float()
-
-
-@torch.no_grad()
-def solve_linear(model: ScorerModel, train: Table) -> None:
-    """Gradient descent on so many inputs ends further from the marks than this does."""
-    head, config = model.head, model.config
-    assert isinstance(head, EssayHead)
-    inputs = join_inputs(train["encoder_states"], train["features"], config.state_size).to(model.device)
-    trust = np.repeat(TRUST[:-1], config.input_sizes).astype(np.float32)
-    lowest, highest = torch.tensor([(scale.lowest, scale.highest) for scale in config.trait_scales]).T
-    targets = ((train["labels"] - lowest) / (highest - lowest)).logit(_MARGIN).numpy()
-    ridge = RidgeCV(_PENALTIES).fit(head.standardiser(inputs).cpu().numpy() * trust, targets)
-    head.output.weight.copy_(torch.tensor(ridge.coef_ * trust))
-    head.output.bias.copy_(torch.tensor(ridge.intercept_))

@@ -18,7 +18,7 @@ from hubmodels.text.statistics import AMOUNTS
 from hubmodels.training.cache import FeatureCache
 from hubmodels.training.content_selection import select_content
 from hubmodels.training.loop import Settings
-from hubmodels.training.ridge import solve_linear, solve_ridge
+from hubmodels.training.ridge import solve_ridge
 from hubmodels.training.tables import Ragged, Table, fit_table, predict
 
 # Stretching a weak scorer further would only magnify its noise.
@@ -150,13 +150,15 @@ def train_scorer(
         held_out, marks = solve_ridge(model, essays.table(scorer, train)), essays.labels[list(train)]
     else:
         tables = essays.table(scorer, train), essays.table(scorer, dev)
-        if not config.head_size and not start:
-            solve_linear(model, tables[0])
-        else:
-            size, saved = recipe.batch_size, recipe.checkpoint("head")
-            fit_table(
-                accelerator, model, *tables, recipe.settings, epochs=recipe.epochs, batch_size=size, checkpoint=saved
-            )
+        fit_table(
+            accelerator,
+            model,
+            *tables,
+            recipe.settings,
+            epochs=recipe.epochs,
+            batch_size=recipe.batch_size,
+            checkpoint=recipe.checkpoint("head"),
+        )
         if recipe.fine_tuning_epochs:
             model.longformer = copy.deepcopy(model.with_encoder().essay_encoder()).requires_grad_()
             tables = essays.table(scorer, train), essays.table(scorer, dev)

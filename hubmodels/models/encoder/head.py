@@ -16,7 +16,7 @@ def join_inputs(encoder_states: torch.Tensor | None, features: torch.Tensor, sta
 
 
 class EssayHead(nn.Module):
-    """One hidden layer on standardised inputs, or none if its size is 0.
+    """One hidden layer on standardised inputs.
 
     There are more inputs than training essays. Heavy dropout on the encoder's states acts as
     a ridge penalty; the few plain features need less.
@@ -29,8 +29,8 @@ class EssayHead(nn.Module):
         self.standardiser = Standardiser(states + features)
         self.sizes = [states, features]
         self.dropouts = state_dropout, feature_dropout
-        self.hidden = nn.Linear(states + features, hidden) if hidden else None
-        self.output = nn.Linear(hidden or states + features, outputs)
+        self.hidden = nn.Linear(states + features, hidden)
+        self.output = nn.Linear(hidden, outputs)
 
     def fit_inputs(self, encoder_states: torch.Tensor | None, features: torch.Tensor) -> None:
         self.standardiser.fit(join_inputs(encoder_states, features, self.sizes[0]))
@@ -38,5 +38,4 @@ class EssayHead(nn.Module):
     def forward(self, encoder_states: torch.Tensor | None, features: torch.Tensor) -> torch.Tensor:
         parts = self.standardiser(join_inputs(encoder_states, features, self.sizes[0])).split(self.sizes, 1)
         kept = [functional.dropout(part, p, self.training) for part, p in zip(parts, self.dropouts, strict=True)]
-        rows = torch.cat(kept, 1)
-        return self.output(rows if self.hidden is None else functional.relu(self.hidden(rows)))
+        return self.output(functional.relu(self.hidden(torch.cat(kept, 1))))

@@ -169,15 +169,15 @@ def train(accelerator: Accelerator, options: Namespace) -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    parser = training_parser(__doc__, epochs=8, learning_rate=1e-3)
+    parser = training_parser(__doc__, epochs=12, learning_rate=1e-3)
     add_encoder_options(parser)
     parser.add_argument("--pelic", type=Path, help="PELIC_compiled.csv, to train on as well")
     parser.add_argument("--published", action="store_true", help="the source's MLP: no encoder, no ordinal head")
     parser.add_argument("--clean", action="store_true", help="drop repeats and texts without a subject and a verb")
     parser.add_argument("--augment", nargs="?", const="openai-community/gpt2", help="double the rarest level")
     parser.add_argument("--balance", choices=["longest", "random"], help="cut all levels to the rarest")
-    parser.add_argument("--excerpts", type=float, default=2.2, help="how often an epoch holds each excerpt of an essay")
-    parser.add_argument("--corrected", type=float, default=4.0, help="the same for essays with their errors mended")
-    parser.add_argument("--joins", type=float, default=5.0, help="the same for three essays joined")
+    parser.add_argument("--excerpts", type=float, default=2.5, help="how often an epoch holds each excerpt of an essay")
+    parser.add_argument("--corrected", type=float, default=5.0, help="the same for essays with their errors mended")
+    parser.add_argument("--joins", type=float, default=5.5, help="the same for three essays joined")
     parser.add_argument("--anchors", type=float, default=0.5, help="the same for ELLIPSE's essays, placed by score")
     run(parser, train, arguments)

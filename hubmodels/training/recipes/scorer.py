@@ -1,12 +1,10 @@
 """Train the trait scorer on ELLIPSE."""
 
-import math
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import torch
 from accelerate import Accelerator
@@ -79,16 +77,12 @@ def train(accelerator: Accelerator, options: Namespace) -> None:
 
 def _new_config(options: Namespace, texts: Sequence[str]) -> ScorerConfig:
     encoder = longformer_config(options.base_model, options.layers) if options.block_a == "longformer" else None
-    linear: dict[str, Any] = {}
-    if options.linear and encoder:
-        linear = {"head_size": 0, "layer_groups": math.gcd(4, encoder.num_hidden_layers)}
     return ScorerConfig(
         encoder=encoder,
         base_model=options.base_model,
         longest_word=LONGEST_WORD,
         allows_int8=bool(encoder) and suits_engine(options.base_model),
         statistics=STATISTICS,
-        **linear,
         order_terms=fit_order_terms(texts) if options.shuffled else None,
         key_phrases=rubric_phrases(read_text(options.rubric)) if options.rubric else (),
         phrase_vectors=options.phrase_vectors,
@@ -105,7 +99,6 @@ def _parser() -> ArgumentParser:
     parser.add_argument(
         "--shuffled", type=float, default=1.0, help="the cohesion that shuffled essays lose; 0 for none"
     )
-    parser.add_argument("--linear", action="store_true", help="no hidden layer, and solved exactly")
     parser.add_argument("--spread", type=float, default=0.0, help="stretch scores to this share of the marks' spread")
     parser.add_argument("--content", action="store_true", help="add block B")
     parser.add_argument("--rubric", type=Path, help="add block C, with this file's noun chunks as key phrases")
@@ -119,6 +112,4 @@ def main(arguments: Sequence[str] | None = None) -> None:
     options = parser.parse_args(arguments)
     if options.fine_tune and (options.block_a != "longformer" or options.combiner == "ridge"):
         parser.error("--fine-tune needs the Longformer, with the mlp or attention combiner")
-    if options.linear and any(getattr(options, name) != CHOICES[name][0] for name in ("block_a", "combiner", "head")):
-        parser.error("--linear needs the Longformer, with the mlp combiner and regression")
     run(parser, train, arguments)
