@@ -37,7 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser = data_parser(__doc__)
     parser.add_argument("--only", choices=_SECTIONS)
     parser.add_argument("--model", type=Path, default=BUNDLED / "corrector")
-    parser.add_argument("--against", type=Path, metavar="FOLDER", help="a checkout of another version, to time too")
+    parser.add_argument("--against", type=Path, metavar="FOLDER", help="another version, from pip install --target")
     parser.add_argument("--sentences", type=int, default=754)
     parser.add_argument("--essays", type=int, default=150, help="in a class; the large run has ten times as many")
     parser.add_argument("--large-words", type=int, default=400, help="fewer make the large run quicker")
