@@ -79,7 +79,8 @@ class AdapterTrainer:
         for module in base.modules():
             if hasattr(module, "wi_0"):
                 module.act = nn.GELU("tanh")  # T5's own function, as one kernel
-        if has_fast_int8(self.accelerator.device):
+        # Uncompiled, rounding to int8 costs more than it saves over bfloat16.
+        if has_fast_int8(self.accelerator.device) and (self.compile_kernels or not in_bfloat16):
             freeze_in_int8(base, base.dtype, self.compile_kernels)
         self.output_layer = ShortlistedOutput(base.lm_head)
         if self.shortlist:
