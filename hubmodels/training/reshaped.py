@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from hubmodels.text.sentences import sentence_spans
@@ -46,6 +46,15 @@ def corrected(essays: Sequence[Essay]) -> Iterator[Reshaped]:
     for place, essay in enumerate(essays):
         if essay.get("edits"):
             yield Reshaped(essay_pairs([essay])[0].target, (place,))
+
+
+def sampled(essays: Sequence[Essay], seed: int) -> dict[str, list[Reshaped]]:
+    """Some of each kind that keeps its level. All would take long to encode."""
+    return {
+        "excerpts": list(excerpts(essays, seed)),
+        "corrected": list(islice(corrected(essays), 0, None, 2)),
+        "joins": list(islice(joins(essays, seed), 0, None, 3)),
+    }
 
 
 def shuffled(texts: Sequence[str], seed: int) -> Iterator[Reshaped]:

@@ -13,6 +13,7 @@ class CefrConfig(EncoderHeadConfig):
 
     The ordinal head places a text on one scale. Its `link` to the levels is "cumulative", by learnt cut points,
     or "nearest", by the distance to each level. Under that one, a wider spread never changes the likeliest level.
+    With `uses_factors`, that place comes from only range, accuracy and the length up to `full_words`.
     """
 
     model_type = "hubmodels-cefr"
@@ -24,6 +25,7 @@ class CefrConfig(EncoderHeadConfig):
     statistics: tuple[str, ...] | list[str] = ()
     uses_encoder: bool = True
     is_ordinal: bool = True
+    uses_factors: bool = False
     link: str = "cumulative"
     head_size: int = 128
     state_dropout: float = 0.5

@@ -10,6 +10,7 @@ from transformers.utils import ModelOutput
 from ..encoder.head import EssayHead
 from ..encoder.modeling_encoder import EncoderHeadModel
 from .configuration_cefr import CefrConfig
+from .factor_head import FactorHead
 
 # The ordinal head's unit is one level; this sets how sharply it starts out.
 _LOGITS_PER_LEVEL = 2.0
@@ -31,13 +32,12 @@ class CefrModel(EncoderHeadModel):
 
     def __init__(self, config: CefrConfig) -> None:
         super().__init__(config)
-        self.head = EssayHead(
-            config.state_size * config.uses_encoder,
-            config.num_features,
-            config.head_size,
-            1 if config.is_ordinal else len(config.levels),
-            config.state_dropout,
-            config.feature_dropout,
+        sizes = config.state_size * config.uses_encoder, config.num_features, config.head_size
+        outputs = 1 if config.is_ordinal else len(config.levels)
+        self.head = (
+            FactorHead(*sizes)
+            if config.uses_factors
+            else EssayHead(*sizes, outputs, config.state_dropout, config.feature_dropout)
         )
         if config.is_ordinal and config.link == "cumulative":
             self.log_gaps = nn.Parameter(torch.zeros(len(config.levels) - 1))
@@ -54,10 +54,11 @@ class CefrModel(EncoderHeadModel):
     ) -> CefrOutput:
         states = self._states(input_ids, attention_mask, encoder_states) if self.config.uses_encoder else None
         temperature = features.new_full((len(features), 1), self.config.temperature).float()
+        fullness = torch.ones_like(temperature)
         if self.config.full_words:
-            features, words = features[:, :-1], features[:, -1:].float()
-            temperature *= (self.config.full_words / words.clamp_min(1)).clamp_min(1) ** _SPREAD_POWER
-        outputs = self.head(states, features).float()
+            features, fullness = features[:, :-1], features[:, -1:].float().clamp_min(1) / self.config.full_words
+            temperature /= fullness.clamp_max(1) ** _SPREAD_POWER
+        outputs = self.head(states, features, *[fullness] * self.config.uses_factors).float()
         if not self.config.is_ordinal:
             logits = (outputs / temperature).log_softmax(-1)
         elif self.config.link == "cumulative":

@@ -3,7 +3,6 @@
 import math
 from argparse import Namespace
 from collections.abc import Sequence
-from itertools import islice
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -12,6 +11,7 @@ import torch
 from accelerate import Accelerator
 from scipy.optimize import minimize_scalar
 
+from hubmodels.core.errors import InputError
 from hubmodels.core.scales import CEFR_LEVELS, TRAITS
 from hubmodels.models import CefrConfig, CefrModel, CefrProcessor
 from hubmodels.models.encoder.configuration_encoder import LONGEST_WORD
@@ -20,13 +20,14 @@ from hubmodels.text.statistics import STATISTICS
 from hubmodels.training import levelled, own_data, reshaped
 from hubmodels.training.cache import FeatureCache
 from hubmodels.training.corpora import load_asag, load_ellipse, load_pelic, load_write_and_improve, read_json_lines
+from hubmodels.training.factors import Texts, fit_factors
 from hubmodels.training.levelled import Essay
 from hubmodels.training.loop import Settings
 from hubmodels.training.options import add_encoder_options, checkpoint_file, run, training_parser
 from hubmodels.training.split import PARTS
 from hubmodels.training.tables import Table, fit_table, predict, save_in_half_precision
 
-# Length says more about the task than the writer, so the model is never told it.
+# Length says more about the task than the writer, so it is not among the features.
 _STATISTICS = tuple(name for name in STATISTICS if name != "log_words")
 # ASAG is small, but only it has short answers by strong writers.
 _ASAG_REPEATS = 2.0
@@ -35,6 +36,7 @@ _GRADED_SHARE = 0.04
 _ANCHOR_SCORE, _ANCHOR_LEVEL, _LEVELS_PER_POINT, _ANCHOR_STEP = 3.1, CEFR_LEVELS.index("B1"), 1.3, 2
 _MAX_STRETCH, _SHIFTS = 1.5, 3
 _SETTINGS = {"link": "nearest", "state_dropout": 0.8, "longest_word": LONGEST_WORD, "full_words": 150}
+_FACTOR_SETTINGS = {"uses_factors": True, "head_size": 8}
 
 
 def load_levelled(data: Path, pelic: Path | None = None) -> dict[str, list[Essay]]:
@@ -65,16 +67,12 @@ def anchor_essays(data: Path) -> list[Essay]:
 
 
 def reshaped_essays(essays: Sequence[Essay], options: Namespace) -> list[tuple[Essay, float]]:
-    """Each at its writer's level, with how often an epoch holds it. Only some are made, to save encoding."""
-    kinds = (
-        (reshaped.excerpts(essays, options.seed), 1, options.excerpts),
-        (reshaped.corrected(essays), 2, options.corrected),
-        (reshaped.joins(essays, options.seed), 3, options.joins),
-    )
+    """Each at its writer's level, with how often an epoch holds it."""
     return [
         (essays[made.sources[0]] | {"text": made.text}, repeats)
-        for found, step, repeats in kinds
-        for made in (islice(found, 0, None, step) if repeats and not options.published else ())
+        for kind, found in reshaped.sampled(essays, options.seed).items()
+        if (repeats := getattr(options, kind)) and not options.published
+        for made in found
     ]
 
 
@@ -131,39 +129,51 @@ def fit_cefr(
     )
 
 
+def _new_model(options: Namespace) -> CefrModel:
+    if options.published:
+        return CefrModel(CefrConfig.published())
+    encoder = longformer_config(options.base_model, options.layers)
+    settings: dict[str, Any] = _SETTINGS | {"layer_groups": math.gcd(4, encoder.num_hidden_layers)}
+    settings |= {"allows_int8": suits_engine(options.base_model), **(_FACTOR_SETTINGS if options.factors else {})}
+    return CefrModel(CefrConfig(encoder=encoder, base_model=options.base_model, statistics=_STATISTICS, **settings))
+
+
+def _fit_by_epochs(
+    accelerator: Accelerator, model: CefrModel, essays: Sequence[Essay], dev: Sequence[Essay], options: Namespace
+) -> None:
+    repeats = [_ASAG_REPEATS if e["group"].startswith("asag:") and not options.published else 1.0 for e in essays]
+    added, cache = reshaped_essays(essays, options), FeatureCache(options.cache)
+    if options.data.is_dir() and not options.published:
+        graded = graded_texts()
+        added += [(essay, _GRADED_SHARE * len(essays) / len(graded)) for essay in graded]
+        added += [(essay, options.anchors) for essay in (anchor_essays(options.data) if options.anchors else ())]
+    training = cefr_table(model, [*essays, *(essay for essay, _ in added)], cache)
+    on_dev = cefr_table(model, [*dev, *(essay for essay, _ in reshaped_essays(dev, options))], cache)
+    fit_cefr(accelerator, model, training, on_dev, options, repeats + [times for _, times in added])
+
+
 def train(accelerator: Accelerator, options: Namespace) -> None:
+    if options.factors and (options.published or options.start_from or not options.data.is_dir()):
+        raise InputError("--factors fits a new head to the folder of corpora, without --published or --start-from.")
     essays, cache = load_levelled(options.data, options.pelic), FeatureCache(options.cache)
     chosen = levelled.clean(essays["train"]) if options.clean else essays["train"]
     if options.augment:
         chosen = levelled.augment(chosen, options.augment, options.seed)
     if options.balance:
         chosen = levelled.balance(chosen, options.balance, options.seed)
-    repeats = [_ASAG_REPEATS if e["group"].startswith("asag:") and not options.published else 1.0 for e in chosen]
-    whole, added = len(chosen), reshaped_essays(chosen, options)
-    if options.data.is_dir() and not options.published:
-        graded = graded_texts()
-        added += [(essay, _GRADED_SHARE * whole / len(graded)) for essay in graded]
-        added += [(essay, options.anchors) for essay in (anchor_essays(options.data) if options.anchors else ())]
-    chosen, repeats = chosen + [essay for essay, _ in added], repeats + [times for _, times in added]
-    dev = essays["dev"] + [essay for essay, _ in reshaped_essays(essays["dev"], options)]
 
-    if options.start_from:
-        model = CefrModel.from_pretrained(options.start_from, temperature=1.0)
-    elif options.published:
-        model = CefrModel(CefrConfig.published())
-    else:
-        encoder = longformer_config(options.base_model, options.layers)
-        settings: dict[str, Any] = _SETTINGS | {"layer_groups": math.gcd(4, encoder.num_hidden_layers)}
-        settings["allows_int8"] = suits_engine(options.base_model)
-        model = CefrModel(
-            CefrConfig(encoder=encoder, base_model=options.base_model, statistics=_STATISTICS, **settings)
-        )
+    start = options.start_from
+    model = CefrModel.from_pretrained(start, temperature=1.0) if start else _new_model(options)
     model.to(accelerator.device)  # type: ignore[arg-type]
-    training = cefr_table(model, chosen, cache)
-    if not options.start_from:
-        real = {name: column[:whole] for name, column in training.items()}
+    if not start:
+        real = cefr_table(model, chosen, cache)
         model.head.fit_inputs(real.get("encoder_states"), real["features"][:, : model.config.num_features])
-    fit_cefr(accelerator, model, training, cefr_table(model, dev, cache), options, repeats)
+    if options.factors:
+        others = {"graded": graded_texts(), "anchors": anchor_essays(options.data) if options.anchors else []}
+        texts = Texts.gathered(chosen, others, options.seed)
+        fit_factors(accelerator, model, texts, cefr_table(model, texts.essays, cache), options.seed)
+    else:
+        _fit_by_epochs(accelerator, model, chosen, essays["dev"], options)
     calibrate(model, cefr_table(model, essays["dev"] + essays["calibration"], cache))
     save_in_half_precision(accelerator, model, CefrProcessor(model.config), options.out)
 
@@ -173,6 +183,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     add_encoder_options(parser)
     parser.add_argument("--pelic", type=Path, help="PELIC_compiled.csv, to train on as well")
     parser.add_argument("--published", action="store_true", help="the source's MLP: no encoder, no ordinal head")
+    parser.add_argument("--factors", action="store_true", help="the bundled model's head: range and accuracy, weighed")
     parser.add_argument("--clean", action="store_true", help="drop repeats and texts without a subject and a verb")
     parser.add_argument("--augment", nargs="?", const="openai-community/gpt2", help="double the rarest level")
     parser.add_argument("--balance", choices=["longest", "random"], help="cut all levels to the rarest")
