@@ -101,8 +101,8 @@ def fit_factors(accelerator: Accelerator, model: CefrModel, texts: Texts, table:
             head.factors.bias[place] = (float(ridge.intercept_) - mean) / deviation
     evidence = head.evidence(torch.stack(held_out, 1).to(model.device), words.clamp_min(1) / config.full_words)
     loss = _weighing_loss(texts, evidence, table["labels"].to(model.device) - _END)
-    for weights in head.weighing.parameters():
-        nn.init.normal_(weights, std=0.5)
+    for parameter in head.weighing.parameters():
+        nn.init.normal_(parameter, std=0.5)
     fit(accelerator, head.weighing, [[0]] * _STEPS, loss, Settings(_LEARNING_RATE, seed=seed))
 
 
