@@ -51,7 +51,7 @@ class Texts:
             "marked": [row for row, essay in enumerate(real) if "edits" in essay],
             "answers": [row for row, essay in enumerate(real) if "edits" not in essay],
         }
-        added = {kind: [real[one.sources[0]] | {"text": one.text} for one in found] for kind, found in made.items()}
+        added = {kind: [one.as_essay(real) for one in found] for kind, found in made.items()}
         for kind, found in {**added, **others}.items():
             rows[kind] = list(range(len(essays), len(essays) + len(found)))
             essays += found
@@ -84,8 +84,9 @@ def fit_factors(accelerator: Accelerator, model: CefrModel, texts: Texts, table:
     inputs = head.inputs(table["encoder_states"].to(model.device), features).cpu()
     sizes = (head.state_size, config.vector_size, config.num_features - config.vector_size)
     trust = torch.diag(torch.tensor(_TRUST).repeat_interleave(torch.tensor(sizes)))
+    trusted = inputs @ trust
     # Range is blind to the mean effect of correcting, cutting and joining.
-    effects = torch.stack([texts.shifts(kind, inputs @ trust).mean(0) for kind in texts.sources])
+    effects = torch.stack([texts.shifts(kind, trusted).mean(0) for kind in texts.sources])
     blind = trust - (trust @ torch.linalg.pinv(effects)) @ effects
     regressions = (
         (blind, table["labels"].float().numpy(), _RANGE_WEIGHTS, _RANGE_PENALTY),

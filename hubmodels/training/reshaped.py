@@ -20,6 +20,10 @@ class Reshaped(NamedTuple):
     text: str
     sources: tuple[int, ...]
 
+    def as_essay(self, essays: Sequence[Essay]) -> Essay:
+        """With the level and the writer of its first source."""
+        return essays[self.sources[0]] | {"text": self.text}
+
 
 def excerpts(essays: Sequence[Essay], seed: int) -> Iterator[Reshaped]:
     """A run of sentences from each essay that is long enough. Half are openings, as a short answer is."""

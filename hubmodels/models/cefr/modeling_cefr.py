@@ -58,7 +58,8 @@ class CefrModel(EncoderHeadModel):
         if self.config.full_words:
             features, fullness = features[:, :-1], features[:, -1:].float().clamp_min(1) / self.config.full_words
             temperature /= fullness.clamp_max(1) ** _SPREAD_POWER
-        outputs = self.head(states, features, *[fullness] * self.config.uses_factors).float()
+        inputs = (states, features, fullness) if self.config.uses_factors else (states, features)
+        outputs = self.head(*inputs).float()
         if not self.config.is_ordinal:
             logits = (outputs / temperature).log_softmax(-1)
         elif self.config.link == "cumulative":

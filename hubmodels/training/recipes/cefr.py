@@ -68,10 +68,12 @@ def anchor_essays(data: Path) -> list[Essay]:
 
 def reshaped_essays(essays: Sequence[Essay], options: Namespace) -> list[tuple[Essay, float]]:
     """Each at its writer's level, with how often an epoch holds it."""
+    if options.published:
+        return []
     return [
-        (essays[made.sources[0]] | {"text": made.text}, repeats)
+        (made.as_essay(essays), repeats)
         for kind, found in reshaped.sampled(essays, options.seed).items()
-        if (repeats := getattr(options, kind)) and not options.published
+        if (repeats := getattr(options, kind))
         for made in found
     ]
 
