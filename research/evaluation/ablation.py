@@ -1,6 +1,7 @@
 """Compare fluency-boost learning and inference at equal training cost, on JFLEG dev.
 
-Every method continues from one shared first pass. Finished models in --out are not trained again.
+Every method continues from one shared first pass, or from --start-from.
+Finished models in --out are not trained again.
 """
 
 import shutil
@@ -22,13 +23,14 @@ from hubmodels.training.recipes.corrector import corrector_parser, train
 from hubmodels.training.tuning import fluent_gleu
 
 _INFERENCE = {"Single": (1, False), "Multi-round": (3, False), "Round-way": (3, True)}
-_SHARED = ("--learning-rate", "1e-3", "--shortlist", "3000", "--cap", "0.5", "--n-best", "4", "--tune")
+_SHARED = ("--shortlist", "3000", "--cap", "0.5", "--n-best", "4", "--tune")
 
 
 def _trained(accelerator: Accelerator, options: Namespace, name: str, *arguments: object) -> Path:
     folder, unfinished = options.out / name, options.out / f"{name}.partial"
     if not folder.exists():
         common = ("--data", options.data, "--out", unfinished, "--seed", options.seed, *_SHARED)
+        arguments = ("--learning-rate", options.learning_rate, *arguments)
         train(accelerator, corrector_parser().parse_args(list(map(str, (*common, *arguments)))))
         shutil.rmtree(unfinished / "checkpoints")
         unfinished.rename(folder)
@@ -42,9 +44,11 @@ def _with_gain(statistics: np.ndarray, baseline: np.ndarray) -> str:
 
 
 def _ablate(accelerator: Accelerator, options: Namespace) -> None:
-    start = _trained(accelerator, options, "start", "--base-model", options.base_model, "--pairs", options.first_pass)
+    first_pass = ("--base-model", options.base_model, "--pairs", options.first_pass)
+    reverse = start = options.start_from or _trained(accelerator, options, "start", *first_pass)
     second_pass = ("--start-from", start, "--pairs", options.second_pass)
-    reverse = _trained(accelerator, options, "reverse", *second_pass, "--direction", RIGHT_TO_LEFT)
+    if not (start / RIGHT_TO_LEFT).exists():
+        reverse = _trained(accelerator, options, "reverse", *second_pass, "--direction", RIGHT_TO_LEFT)
     folders = {method: _trained(accelerator, options, method, *second_pass, "--boost", method) for method in METHODS}
     jfleg, scores = load_jfleg(options.data, "dev"), dict[str, list[np.ndarray]]()
     for method, folder in folders.items():
@@ -69,6 +73,8 @@ def _ablate(accelerator: Accelerator, options: Namespace) -> None:
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = data_parser(__doc__)
     parser.add_argument("--out", type=Path, required=True, help="folder for the trained models")
+    parser.add_argument("--start-from", type=Path, help="a trained corrector, in place of the first pass")
+    parser.add_argument("--learning-rate", type=float, default=1e-3)
     parser.add_argument("--base-model", default="google/flan-t5-small")
     parser.add_argument("--first-pass", type=int, default=20_000, help="pairs in the shared pass")
     parser.add_argument("--second-pass", type=int, default=6000, help="pairs in each method's own pass")
