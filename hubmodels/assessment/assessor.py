@@ -25,8 +25,8 @@ from hubmodels.text.profile import Profile
 
 # Enough sentences to fill the corrector's batches, and few enough to show progress.
 _BATCH_CHARACTERS = 15_000
-# The corrector goes first, so that encoding fills the time that its results take to write up.
-_MODELS = {"edits": "corrector", "cefr": "cefr", "scores": "scorer"}
+# The corrector goes last: it waits for its tagger, and the essays are encoded meanwhile.
+_MODELS = {"cefr": "cefr", "scores": "scorer", "edits": "corrector"}
 _FIRST_ESSAY = "Last summer my sister and I goes to the sea. We swam every day, and it was wonderfull."
 
 

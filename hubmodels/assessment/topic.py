@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import torch
@@ -11,10 +11,13 @@ from transformers import AutoModel, AutoTokenizer
 
 from hubmodels.core.downloads import model_folder
 from hubmodels.models.base import load_strictly
-from hubmodels.models.engine.graph import SAMPLE, Graph
 from hubmodels.models.engine.layers import encoder_layers
+from hubmodels.models.engine.sample import SAMPLE
 from hubmodels.models.engine.sessions import converted, in_parallel
 from hubmodels.text.normalise import plain
+
+if TYPE_CHECKING:
+    from hubmodels.models.engine.graph import Graph
 
 TOPIC_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 # The length that the model was trained on.
@@ -40,7 +43,7 @@ class TopicModel:
         return self._session.run(None, {"ids": np.array(ids)})[0]
 
 
-def _convert(loaded: tuple[Any, Any], new_graph: Callable[[str], Graph]) -> None:
+def _convert(loaded: tuple[Any, Any], new_graph: Callable[[str], "Graph"]) -> None:
     (model, tokenizer), graph = loaded, new_graph("sum")
     with graph.observing(model):
         model(**tokenizer(" ".join(SAMPLE), return_tensors="pt"))

@@ -108,6 +108,8 @@ def _doubt(sentence: Sentence) -> float:
 
 def _consult(proposers: Sequence[Proposer], texts: Sequence[Sequence[Sentence]]) -> None:
     texts = [text for text in texts if text]
-    for proposer in proposers if texts else ():
-        for sentence, opinion in zip((s for text in texts for s in text), proposer.read(texts), strict=True):
-            sentence.opinions[proposer.name] = opinion
+    # The first is the largest. Asked last, it leaves the others to work while the engine is busy with earlier texts.
+    given = {proposer.name: proposer.read(texts) for proposer in reversed(proposers) if texts}
+    for name, opinions in reversed(given.items()):
+        for sentence, opinion in zip((s for text in texts for s in text), opinions, strict=True):
+            sentence.opinions[name] = opinion

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import torch
@@ -10,9 +10,12 @@ from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
 from hubmodels.core.downloads import model_folder
 from hubmodels.models.base import load_strictly
-from hubmodels.models.engine.graph import SAMPLE, Graph
 from hubmodels.models.engine.layers import positions, self_attention
+from hubmodels.models.engine.sample import SAMPLE
 from hubmodels.models.engine.sessions import converted, in_parallel, uses_engine
+
+if TYPE_CHECKING:
+    from hubmodels.models.engine.graph import Graph
 
 
 class FluencyScorer:
@@ -48,7 +51,7 @@ def _in_engine(session: Any, ids: list[int]) -> float:
     return session.run(None, {"ids": np.array(ids[:-1]), "labels": np.array(ids[1:]), "bias": bias})[0].item()
 
 
-def _convert(loaded: tuple[Any, Any], new_graph: Callable[[str], Graph]) -> None:
+def _convert(loaded: tuple[Any, Any], new_graph: Callable[[str], "Graph"]) -> None:
     (model, tokenizer), graph = loaded, new_graph("entropy")
     with graph.observing(model):
         for ids in tokenizer(SAMPLE).input_ids:
@@ -57,7 +60,7 @@ def _convert(loaded: tuple[Any, Any], new_graph: Callable[[str], Graph]) -> None
     rows = graph.Add(graph.lookup(body.wte.weight, ids), graph.lookup(body.wpe.weight, positions(graph, ids)))
     for block in body.h:
         qkv = graph.linear(graph.layer_norm(rows, block.ln_1), block.attn.c_attn)
-        attended = self_attention(graph, qkv, config.n_head, config.n_embd, bias)
+        attended = self_attention(graph, graph.Split(qkv, axis=1, num_outputs=3), config.n_head, config.n_embd, bias)
         rows = graph.Add(rows, graph.linear(attended, block.attn.c_proj))
         hidden = graph.linear(graph.layer_norm(rows, block.ln_2), block.mlp.c_fc)
         rows = graph.Add(rows, graph.linear(graph.activation(hidden, config.activation_function), block.mlp.c_proj))

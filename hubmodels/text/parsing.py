@@ -38,7 +38,8 @@ class ParsedText:
 @cache
 def english() -> Language:
     source = SPACY_MODEL if spacy.util.is_package(SPACY_MODEL) else spacy_model_folder()
-    return spacy.load(source, exclude=["senter"], disable=["ner"])
+    # The 700,000 strings are only the names of the vectors, which are looked up by hash.
+    return spacy.load(source, exclude=["senter", "strings"], disable=["ner"])
 
 
 def entity_recogniser() -> Callable[[Doc], Doc]:

@@ -4,16 +4,19 @@ Linear layers see only real tokens, packed into rows. Attention sees them padded
 for each place of each sentence, and "rows" the way back.
 """
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import torch
 
-from hubmodels.models.engine.graph import SAMPLE, Graph
+from hubmodels.models.engine.sample import SAMPLE
+
+if TYPE_CHECKING:
+    from hubmodels.models.engine.graph import Graph
 
 
-def convert(loaded: tuple[Any, Any], new_graph: Callable[[str], Graph]) -> None:
+def convert(loaded: tuple[Any, Any], new_graph: Callable[[str], "Graph"]) -> None:
     model, processor = loaded
     reader, writer = new_graph("read"), new_graph("write")
     with reader.observing(model), writer.observing(model):
@@ -25,7 +28,7 @@ def convert(loaded: tuple[Any, Any], new_graph: Callable[[str], Graph]) -> None:
 
 
 class _Stack:
-    def __init__(self, graph: Graph, stack: Any) -> None:
+    def __init__(self, graph: "Graph", stack: Any) -> None:
         self.graph, self.stack, self.config = graph, stack, stack.config
         self.places, self.packing = graph.input("places"), graph.input("rows")
         self.source_bias = graph.input("source_bias", np.float32)
@@ -37,11 +40,11 @@ class _Stack:
         bias = graph.Add(self.position_bias, self.source_bias)
         for own, last in (block.layer for block in self.stack.block):
             layer = own.SelfAttention
-            parts = self._split(self._norm(own.layer_norm), layer.q, layer.k, layer.v)
+            parts = graph.linears(self._norm(own.layer_norm), layer.q, layer.k, layer.v)
             self._attend(layer, *map(self._padded, parts), bias)
             self._feed_forward(last)
         layers = [block.layer[1].EncDecAttention for block in decoder.block]
-        parts = self._split(self._norm(self.stack.final_layer_norm), *(p for one in layers for p in (one.k, one.v)))
+        parts = graph.linears(self._norm(self.stack.final_layer_norm), *(p for one in layers for p in (one.k, one.v)))
         graph.save({f"source{index}": self._padded(part) for index, part in enumerate(parts)})
 
     def save_writer(self, model: Any) -> None:
@@ -50,7 +53,7 @@ class _Stack:
         slots = graph.input("slots")
         for index, (own, cross, last) in enumerate(block.layer for block in self.stack.block):
             layer, pair = own.SelfAttention, (2 * index, 2 * index + 1)
-            query, *new = self._split(self._norm(own.layer_norm), layer.q, layer.k, layer.v)
+            query, *new = graph.linears(self._norm(own.layer_norm), layer.q, layer.k, layer.v)
             for number, rows in zip(pair, new, strict=True):
                 heads = graph.Reshape(rows, [0, self.config.num_heads, -1])
                 outputs[f"next{number}"] = graph.ScatterND(graph.input(f"past{number}", np.float32), slots, heads)
@@ -76,9 +79,6 @@ class _Stack:
     def _norm(self, norm: Any) -> str:
         return self.graph.RMSNormalization(self.rows, norm.weight, epsilon=self.config.layer_norm_epsilon)
 
-    def _split(self, rows: str, *layers: Any) -> Sequence[str]:
-        return self.graph.Split(self.graph.linear(rows, *layers), axis=1, num_outputs=len(layers))
-
     def _padded(self, rows: str) -> str:
         """(sentences, heads, tokens, width)"""
         heads = self.graph.Reshape(self.graph.Gather(rows, self.places), [0, 0, self.config.num_heads, -1])
@@ -94,7 +94,7 @@ class _Stack:
     def _feed_forward(self, part: Any) -> None:
         graph, dense, rows = self.graph, part.DenseReluDense, self._norm(part.layer_norm)
         if self.config.is_gated_act:
-            gate, hidden = self._split(rows, dense.wi_0, dense.wi_1)
+            gate, hidden = graph.linears(rows, dense.wi_0, dense.wi_1)
             hidden = graph.Mul(graph.activation(gate, self.config.dense_act_fn), hidden)
         else:
             hidden = graph.activation(graph.linear(rows, dense.wi), self.config.dense_act_fn)

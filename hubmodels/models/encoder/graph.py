@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import torch
@@ -11,12 +11,15 @@ import torch
 from hubmodels.core.downloads import model_folder
 from hubmodels.models.encoder.conversion import build_longformer
 from hubmodels.models.encoder.modeling_encoder import layer_states
-from hubmodels.models.engine.graph import SAMPLE, Graph
 from hubmodels.models.engine.layers import encoder_layers
+from hubmodels.models.engine.sample import SAMPLE
 from hubmodels.models.engine.sessions import converted, workers
 
+if TYPE_CHECKING:
+    from hubmodels.models.engine.graph import Graph
 
-def _convert(loaded: tuple[Any, Any], new_graph: Callable[[str], Graph]) -> None:
+
+def _convert(loaded: tuple[Any, Any], new_graph: Callable[[str], "Graph"]) -> None:
     """Global attention has the local weights, as in any Longformer made from RoBERTa, so a mask is enough for it."""
     (longformer, processor), graph = loaded, new_graph("encoder")
     with graph.observing(longformer):

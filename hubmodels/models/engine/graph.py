@@ -21,19 +21,6 @@ from onnx import helper, numpy_helper
 from scipy.linalg import hadamard
 from transformers.pytorch_utils import Conv1D
 
-# Shows each layer its usual inputs, so that no user's text decides them.
-SAMPLE = (
-    "Last summer my friend and I goes to the sea.",
-    "It was very hot, so we swam every day!",
-    "Do you like it?",
-    "In my opinon, goverments should to spend more money for public transport , because peoples needs it.",
-    "Although the evidence is far from conclusive, researchers have argued that sleep improves memory.",
-    'dear Mr Smith, i am writting about the 2 advertisment which I saw in "The Times" on 3 May',
-    "He don't know where is the station and he has been waited since hours.",
-    "Some students think that learning from home is more better, however they can not ask their teacher for help.",
-    "First of all, if you want to succeed you have to work hard and never give up on your dreams.",
-    "When I was a child there wasn't any computers in our village, and my grandmother told us storys at night.",
-)
 _ROTATED_COLUMNS = 32
 # A processor without VNNI sums pairs of products in 16 bits, which weights of 8 bits would overflow.
 _LARGEST_WEIGHT = 63
@@ -81,8 +68,11 @@ class Graph:
                 hook.remove()
         self._usual |= {layer: (total / rows, squares / rows) for layer, (rows, total, squares) in sums.items()}
 
-    def linear(self, rows: str, *layers: Any, exact: bool = False, centred: bool = False) -> str:
-        """The outputs, side by side, of layers that read the same rows.
+    def linear(self, rows: str, layer: Any, exact: bool = False, centred: bool = False) -> str:
+        return self.linears(rows, layer, exact=exact, centred=centred)[0]
+
+    def linears(self, rows: str, *layers: Any, exact: bool = False, centred: bool = False) -> list[str]:
+        """The outputs of layers of one size that read the same rows, which are rounded only once.
 
         If they have a bias, or are `centred`, the rows' usual mean is multiplied once and exactly.
         """
@@ -94,10 +84,10 @@ class Graph:
             if centred or bias is not None:
                 rows, squares = self.Sub(rows, mean), squares - mean.square()
                 bias = weight @ mean + (0 if bias is None else bias)
-            product = self._int8_product(rows, weight, squares.clamp_min(1e-12).sqrt())
+            products = self._int8_products(rows, weight, squares.clamp_min(1e-12).sqrt(), len(layers))
         else:
-            product = self.MatMul(rows, weight.T)
-        return product if bias is None else self.Add(product, bias)
+            products = [self.MatMul(rows, part.T) for part in weight.chunk(len(layers))]
+        return products if bias is None else list(map(self.Add, products, bias.chunk(len(layers))))
 
     def lookup(self, table: torch.Tensor, ids: str) -> str:
         stored = table.detach().half() if self.in_int8 else table
@@ -112,12 +102,14 @@ class Graph:
         return self.Gelu(rows, approximate="none" if name == "gelu" else "tanh")
 
     def save(self, outputs: Mapping[str, str]) -> None:
-        self._nodes += [helper.make_node("Identity", [value], [name]) for name, value in outputs.items()]
+        names = {value: name for name, value in outputs.items()}  # An Identity node would copy each output.
+        for values in (values for node in self._nodes for values in (node.input, node.output)):
+            values[:] = [names.get(value, value) for value in values]
         results = [helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None) for name in outputs]
         graph = helper.make_graph(self._nodes, self.path.stem, self._inputs, results, self._constants)
         self.path.write_bytes(helper.make_model(graph, opset_imports=_OPSETS, ir_version=11).SerializeToString())
 
-    def _int8_product(self, rows: str, weight: torch.Tensor, sizes: torch.Tensor) -> str:
+    def _int8_products(self, rows: str, weight: torch.Tensor, sizes: torch.Tensor, outputs: int) -> list[str]:
         width = weight.shape[1]
         block = math.gcd(width, _ROTATED_COLUMNS)
         rotation = torch.tensor(hadamard(block) / block**0.5).float()
@@ -133,9 +125,11 @@ class Graph:
         largest = self.Add(self.ReduceMax(self.Abs(rows), [1]), np.float32(1e-20))
         step, zero = np.float32(1 / _LARGEST_INPUT), np.uint8(_ZERO)
         rounded = self.QuantizeLinear(self.Div(rows, largest), step, zero)
-        return self.Mul(
-            self.MatMulIntegerToFloat(rounded, integers.T, step, steps, zero, domain="com.microsoft"), largest
-        )
+        multiply = partial(self.MatMulIntegerToFloat, rounded, domain="com.microsoft")
+        return [
+            self.Mul(multiply(columns.T, step, column_steps, zero), largest)
+            for columns, column_steps in zip(integers.chunk(outputs), steps.chunk(outputs), strict=True)
+        ]
 
     def _node(self, operator: str, *inputs: Any, **attributes: Any) -> Any:
         given = [value if isinstance(value, str) else self._constant(value) for value in inputs]

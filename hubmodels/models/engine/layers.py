@@ -1,27 +1,28 @@
 """The layers that the encoders share, as graphs over one unpadded text."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from hubmodels.models.engine.graph import Graph
+if TYPE_CHECKING:
+    from hubmodels.models.engine.graph import Graph
 
 
-def self_attention(graph: Graph, qkv: str, heads: int, width: int, bias: str | None = None) -> str:
+def self_attention(graph: "Graph", qkv: Sequence[str], heads: int, width: int, bias: str | None = None) -> str:
     """Head by head, which keeps a long text's scores small enough for the processor's cache."""
-    parts, attended = graph.Split(qkv, axis=1, num_outputs=3 * heads), []
-    for query, key, value in zip(parts[:heads], parts[heads:-heads], parts[-heads:], strict=True):
+    attended = []
+    for query, key, value in zip(*(graph.Split(part, axis=1, num_outputs=heads) for part in qkv), strict=True):
         scores = graph.Gemm(query, key, *filter(None, [bias]), alpha=(width // heads) ** -0.5, transB=1)
         attended.append(graph.MatMul(graph.Softmax(scores), value))
     return graph.Concat(*attended, axis=1)
 
 
-def positions(graph: Graph, ids: str, first: int = 0) -> str:
+def positions(graph: "Graph", ids: str, first: int = 0) -> str:
     return graph.Range(np.int64(first), graph.Add(graph.Size(ids), np.int64(first)), np.int64(1))
 
 
-def encoder_layers(graph: Graph, model: Any, bias: str | None = None) -> Iterator[str]:
+def encoder_layers(graph: "Graph", model: Any, bias: str | None = None) -> Iterator[str]:
     """Each layer's states of a BERT or a RoBERTa, for the input "ids"."""
     config, tables, ids = model.config, model.embeddings, graph.input("ids")
     places = positions(graph, ids, 0 if config.model_type == "bert" else config.pad_token_id + 1)
@@ -29,7 +30,7 @@ def encoder_layers(graph: Graph, model: Any, bias: str | None = None) -> Iterato
     rows = graph.layer_norm(graph.Add(graph.lookup(tables.word_embeddings.weight, ids), rows), tables.LayerNorm)
     for layer in model.encoder.layer:
         own, output = layer.attention.self, layer.attention.output
-        qkv = graph.linear(rows, own.query, own.key, own.value)
+        qkv = graph.linears(rows, own.query, own.key, own.value)
         attended = self_attention(graph, qkv, config.num_attention_heads, config.hidden_size, bias)
         rows = graph.layer_norm(graph.Add(graph.linear(attended, output.dense), rows), output.LayerNorm)
         hidden = graph.activation(graph.linear(rows, layer.intermediate.dense), config.hidden_act)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import onnxruntime
 import torch
@@ -17,13 +17,16 @@ from filelock import FileLock
 
 from hubmodels.core.activity import activity
 from hubmodels.core.downloads import cache_folder
-from hubmodels.models.engine.graph import Graph
+
+if TYPE_CHECKING:
+    from hubmodels.models.engine.graph import Graph
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Sessions = dict[str, onnxruntime.InferenceSession]
 # Takes a model, and a function from a name to a new graph. It saves one graph or several.
-Conversion = Callable[[Any, Callable[[str], Graph]], None]
+Conversion = Callable[[Any, Callable[[str], "Graph"]], None]
+_SHARED_CODE = ("graph", "layers", "sample")
 _CACHE_BYTES = 2e9
 # Each needs memory for its own batch.
 _MOST_WORKERS = 8
@@ -96,6 +99,8 @@ def _is_writable(folder: Path) -> bool:
 
 
 def _convert(conversion: Conversion, model: Any, folder: Path, in_int8: bool) -> Sessions:
+    from hubmodels.models.engine.graph import Graph  # onnx is slow to import, and only converting needs it.
+
     conversion(model, lambda name: Graph(folder / f"{name}.onnx", in_int8))
     return _open(folder)
 
@@ -105,6 +110,7 @@ def _open(folder: Path) -> Sessions:
     options.intra_op_num_threads, options.log_severity_level = 1, 4
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.enable_mem_pattern = False  # It would plan, and keep, a block for every length of text.
+    options.enable_cpu_mem_arena = False  # Each network would keep, and double, the most that it ever needed.
     return {
         path.stem: onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
         for path in folder.glob("*.onnx")
@@ -112,7 +118,7 @@ def _open(folder: Path) -> Sessions:
 
 
 def _fingerprint(conversion: Conversion, sources: Sequence[str | Path]) -> str:
-    code = [Path(inspect.getfile(conversion)), *(Path(__file__).with_name(f"{n}.py") for n in ("graph", "layers"))]
+    code = [Path(inspect.getfile(conversion)), *(Path(__file__).with_name(f"{n}.py") for n in _SHARED_CODE)]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in code))
     for source in sources:
         files = sorted(source.rglob("*.safetensors")) if isinstance(source, Path) else []

@@ -1,17 +1,20 @@
 """The tagger as a graph over one window."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import torch
 
-from hubmodels.models.engine.graph import SAMPLE, Graph
 from hubmodels.models.engine.layers import encoder_layers
+from hubmodels.models.engine.sample import SAMPLE
 from hubmodels.models.tagger.modeling_tagger import HEAD_GAIN
 
+if TYPE_CHECKING:
+    from hubmodels.models.engine.graph import Graph
 
-def convert(loaded: tuple[Any, Any], new_graph: Callable[[str], Graph]) -> None:
+
+def convert(loaded: tuple[Any, Any], new_graph: Callable[[str], "Graph"]) -> None:
     (model, processor), graph = loaded, new_graph("tagger")
     with graph.observing(model):
         for ids, mask in zip(*map(processor(" ".join(SAMPLE)).get, ("input_ids", "attention_mask")), strict=True):
