@@ -1,5 +1,6 @@
 """Minimal mode: of all that is proposed, the edits that are sure and agree with each other."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from statistics import fmean
@@ -16,6 +17,8 @@ _NUMBER_WORDS = frozenset(
 # How far apart two words can be and still be likely to agree in number.
 _AGREEMENT_REACH = 3
 _RESPELLING_SHARE = 0.5
+# English allows "had had", "gave her her book", "etc.," and "p.m.,".
+_STUTTER = re.compile(r"(?<!\S)(?!(?:had|that|do|her) )(\S+)(?= \1(?!\S))|(?<!\. \w )(?<!etc )[,;:.?!](?= [,;:.?!])")
 
 
 def choose(sentence: Sentence, candidates: Sequence[Candidate], least: float) -> list[Proposal]:
@@ -28,7 +31,8 @@ def choose(sentence: Sentence, candidates: Sequence[Candidate], least: float) ->
         is_respelling = "speller" in candidate.offers and candidate.evidence.get("of_non_word")
         is_wrong = rivals >= 1.5 * least or (is_respelling and candidate.confidence >= _RESPELLING_SHARE * least)
         is_sure = candidate.confidence >= least or (is_wrong and candidate.confidence >= rivals / 2)
-        if is_sure and not any(_clash(sentence, candidate, other) for other in chosen):
+        fits = is_sure and not any(_clash(sentence, candidate, other) for other in chosen)
+        if fits and _stutters(sentence, [*chosen, candidate]) <= _stutters(sentence, chosen):
             chosen.append(candidate)
     return [replace(candidate.proposal, probability=candidate.confidence) for candidate in chosen]
 
@@ -48,6 +52,12 @@ def _clash(sentence: Sentence, first: Candidate, second: Candidate) -> bool:
     are_neighbours = one.old.stop == other.old.start or other.old.stop == one.old.start
     is_risky = _may_agree(sentence, first, second) or (are_neighbours and _resizes(one) and _resizes(other))
     return is_risky and not _made_together(sentence, first, second)
+
+
+def _stutters(sentence: Sentence, made: Sequence[Candidate]) -> int:
+    """Doubled words and marks. Two fixes at one place can both supply what was missing."""
+    words = " ".join(sentence.words_after(*(candidate.proposal for candidate in made))).lower()
+    return len(_STUTTER.findall(words))
 
 
 def _resizes(proposal: Proposal) -> bool:

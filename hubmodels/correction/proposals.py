@@ -71,10 +71,12 @@ class Sentence:
             words.append(doubt if start == 0 or self.segment.view[start - 1] == " " else max(doubt, words.pop()))
         return [*words, doubts[-1]]
 
-    def words_after(self, proposal: Proposal) -> tuple[str, ...]:
-        """Equal for two proposals that have the same effect."""
-        forms = self.segment.forms
-        return (*forms[: proposal.old.start], *proposal.new_words, *forms[proposal.old.stop :])
+    def words_after(self, *proposals: Proposal) -> tuple[str, ...]:
+        """Equal for two proposals that have the same effect. Several must not touch each other."""
+        words = list(self.segment.forms)
+        for proposal in sorted(proposals, key=lambda proposal: (proposal.old.start, proposal.old.stop), reverse=True):
+            words[proposal.old.start : proposal.old.stop] = proposal.new_words
+        return tuple(words)
 
     def rewritten(self, proposals: Iterable[Proposal]) -> str:
         """The segment's view, after proposals that do not touch each other."""

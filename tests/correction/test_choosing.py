@@ -84,6 +84,20 @@ def test_two_mends_of_one_agreement_are_never_both_made():
     assert corrected("My friend want a dog.", *proposers) == "My friend wants a dog."
 
 
+@pytest.mark.parametrize(
+    ("text", "surer", "other", "expected"),
+    [
+        ("In my opinion the school is good.", (" the", ","), ("(?<=opinion)", ","), "In my opinion, school is good."),
+        ("I like helping the others.", ("the(?= )", "with"), ("(?=the )", "with "), "I like helping with others."),
+        ("They have time, if they work.", ("have", "had"), ("(?=,)", "."), "They had time, if they work."),
+        ("She have have a bath.", ("(?<=She )have", "had"), ("have(?= a)", "had"), "She had had a bath."),
+        ("At 5 p.m. we eats.", ("eats", "eat"), ("(?= we)", ","), "At 5 p.m., we eat."),
+    ],
+)
+def test_no_word_or_mark_is_doubled_unless_english_allows_it(text, surer, other, expected):
+    assert corrected(text, offering("a", (*surer, 0.9)), offering("b", (*other, 0.7))) == expected
+
+
 @pytest.mark.parametrize(("share", "expected"), [(0.4, "There are big cats."), (0.01, "There is big cat.")])
 def test_the_parts_of_one_change_of_number_stand_or_fall_together(share, expected):
     rewriter = Scripted({"There is big cat.": "There are big cats."}, {"are": share, "cats": 0.9})
