@@ -25,29 +25,39 @@ _OFFENSIVE = re.compile(
     r".*(fuck|shit|cunt|bitch).*|(nigg(er|a)|fag(got)?|slut|whore|wank(er)?|twat|dick|cock|tit|piss|(ass|arse)(hole)?)s?"
 )
 
+# These differ wherever they stand: "moulded", "chequebook", "centrepiece".
+_STEMS = {
+    "aeroplane": "airplane", "aluminium": "aluminum", "archaeo": "archeo", "centrepiece": "centerpiece",
+    "cheque": "check", "dgement": "dgment", "faec": "fec", "fibreg": "fiberg", "gynaec": "gynec",
+    "jewellery": "jewelry", "liquorice": "licorice", "mollusc": "mollusk", "mould": "mold", "moult": "molt",
+    "moustache": "mustache", "oesoph": "esoph", "omelette": "omelet", "palaeo": "paleo", "plough": "plow",
+    "pyjama": "pajama", "rouble": "ruble", "sceptic": "skeptic", "sulph": "sulf", "titbit": "tidbit",
+    "woollen": "woolen", "worshipp": "worship",
+}  # fmt: skip
 _TO_AMERICAN = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
+        *_STEMS.items(),
+        (r"manoeuvre?", "maneuver"),
+        (r"^grey(?!hound)", "gray"),
+        (r"^cos(?=y$|ie[rs]|iness)", "coz"),
         (r"(?<=\w\w[bcdgilmnprtv])our|(?<=^od)our", "or"),
         (r"(?<=\w[iy])s(?=(e[sdr]?|ers|ing|ations?|ational|able)$)", "z"),
-        (r"(?<=\w\w[bt])re(?=s?$)", "er"),
-        (r"(?<=\w\w[bt])red$", "ered"),
-        (r"(?<=\w{3}[ae])ll(?=(ed|ing|ers?|ors?|ous)$)|(?<=^fue|^dia)ll", "l"),
+        (r"(?<=\w\w[bgt])re(?=s?$)", "er"),
+        (r"(?<=\w\w[bt])r(?=ed$)|(?<=^cent)r(?=ing$)", "er"),
+        (r"(?<=\w{3}[ae])ll(?=(ed|ing|ers?|ists?|ors?|ous(ly)?)$)|(?<=^fue|^dia|^due)ll", "l"),
         (r"(?:(?<=^def)|(?<=^off)|(?<=^lic)|(?<=^pret))ence", "ense"),
-        (r"(?<=\w\w)logue", "log"),
+        (r"(?<=\w\w)logu(e(?=s?$)|(?=ed$|ing$))", "log"),
         (r"(?<=gram)me(?=s?$)", ""),
         (r"(?<=\w)[ao]e(?=[dmst]\w\w)", "e"),
-        (r"^(fulfil|enrol|skil|instal|wil)l(?=s?$|ment|ful)", r"\1"),
+        (r"^(fulfil|enrol|instal|distil|instil)(?=s?$|ment)|^(skil|wil)(?=ful)", r"\g<0>l"),
         (r"^practi[sz]", "practic"),
         (r"^(learn|burn|dream|spel|spoil|lean|leap|smel|spil)(?:t|l?ed)$", r"\1ed"),
     ]
 ]
 _IRREGULAR_VARIANTS = {
-    "aeroplane": "airplane", "ageing": "aging", "aluminium": "aluminum", "amongst": "among", "cheque": "check",
-    "cosy": "cozy", "grey": "gray", "jewellery": "jewelry", "judgement": "judgment", "kerb": "curb",
-    "manoeuvre": "maneuver", "maths": "math", "mould": "mold", "moustache": "mustache", "mum": "mom",
-    "plough": "plow", "pyjamas": "pajamas", "sceptical": "skeptical", "storey": "story", "towards": "toward",
-    "tyre": "tire", "whilst": "while",
+    "ageing": "aging", "amongst": "among", "kerb": "curb", "maths": "math", "mum": "mom", "storey": "story",
+    "towards": "toward", "tyre": "tire", "whilst": "while",
 }  # fmt: skip
 
 
@@ -62,8 +72,8 @@ def _word_list() -> frozenset[str]:
 
 @kept
 def _american_forms() -> dict[str, None]:
-    candidates = re.compile("our|re[ds]?$|ll|ence|logue|[ao]e|is|ys|gramme")
-    return dict.fromkeys(american(word) for word in _word_list() if candidates.search(word) and word.islower())
+    forms = (american(word) for word in _word_list() if word.islower() and word.isalpha())
+    return dict.fromkeys(form for form in forms if form not in _word_list())
 
 
 def american(word: str) -> str:
