@@ -80,7 +80,9 @@ def _is_new_number(word: str, old: list[str]) -> bool:
 
 
 def _keeps(segment: Segment, protected: list[int], new: list[str]) -> bool:
-    """A name may gain a possessive, and a common noun may lose a needless capital."""
+    """A name may gain a possessive, and a common noun may lose a needless capital. A foreign quotation stays whole."""
+    if protected and not _foreign_quotations(segment).isdisjoint(protected):
+        return False
     counts = Counter(segment.forms[index] for index in protected)
     for index in protected:
         form = segment.forms[index]

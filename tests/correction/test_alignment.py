@@ -52,6 +52,7 @@ def test_edits_keep_the_writers_layout_and_typography(text, rewrite, expected):
         ("I have 3 cats.", "I have three cats."),
         ("Write to ana@example.org today.", "Write to anna@example.org today."),
         ('We say "buen provecho" at lunch.', 'We say "good proverb" at lunch.'),
+        ('We say "buen provecho" at lunch.', 'We say "Buen provecho" at lunch.'),
         ("My favourite colour is grey.", "My favorite color is gray."),
         ("The theater is in the center.", "The theatre is in the centre."),
         ("I like cats because they are quiet and clean.", "I like cats."),
