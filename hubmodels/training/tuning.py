@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,7 @@ _MAX_FALSE_ALARMS = 0.043
 _CLEAN_REPEATS = 2
 _SAMPLE = 1400
 _HIDDEN_UNITS = {"edits": 6, "flags": 3}
+_NETWORKS = 4
 # Less than this is noise, and not worth the time that an option costs.
 _WORTHWHILE_GLEU = 0.001
 
@@ -104,16 +106,22 @@ def fit_combiner(corrector: Corrector, marked: Read, clean: Read) -> None:
 
 
 def fitted(judged: Sequence[tuple[Evidence, bool]], units: int, penalty: float = 6.0) -> dict[str, Any]:
-    """Weights for `combine`."""
+    """Weights for `combine`: the mean of several networks, which is itself one wider network."""
     columns, labels = DictVectorizer(sparse=False), [is_right for _, is_right in judged]
     log.info("fitting to %d cases, %.0f%% of them marked", len(labels), 100 * np.mean(labels))
-    network = MLPClassifier((units,), "tanh", solver="lbfgs", alpha=penalty, max_iter=400, random_state=0)
-    network.fit(columns.fit_transform([evidence for evidence, _ in judged]), labels)
-    rows = np.vstack([network.coefs_[0], network.intercepts_[0]]).round(4).tolist()
+    cases = columns.fit_transform([evidence for evidence, _ in judged])
+    networks = [
+        MLPClassifier((units,), "tanh", solver="lbfgs", alpha=penalty, max_iter=400, random_state=seed).fit(
+            cases, labels
+        )
+        for seed in range(_NETWORKS)
+    ]
+    rows = np.hstack([np.vstack([network.coefs_[0], network.intercepts_[0]]) for network in networks])
+    output = np.hstack([network.coefs_[1][:, 0] for network in networks]) / _NETWORKS
     return {
-        "hidden": dict(zip([*columns.feature_names_, BIAS], rows, strict=True)),
-        "output": network.coefs_[1][:, 0].round(4).tolist(),
-        BIAS: round(network.intercepts_[1].item(), 4),
+        "hidden": dict(zip([*columns.feature_names_, BIAS], rows.round(4).tolist(), strict=True)),
+        "output": output.round(4).tolist(),
+        BIAS: round(fmean(network.intercepts_[1].item() for network in networks), 4),
     }
 
 
