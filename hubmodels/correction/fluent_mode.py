@@ -8,6 +8,7 @@ from typing import Protocol
 
 from hubmodels.correction.alignment import Change, align
 from hubmodels.correction.corrector import Correction, Corrector
+from hubmodels.correction.faithfulness import keeping_words
 from hubmodels.correction.guards import safe_edits
 from hubmodels.correction.minimal_mode import choose
 from hubmodels.correction.proposals import Proposal, Sentence
@@ -28,6 +29,7 @@ class Settings(Protocol):
     spelling_first: bool
     min_fluent_confidence: float
     max_rounds: int
+    keeps_words: bool
     boldness: float
     n_best: int
 
@@ -94,6 +96,8 @@ def boost(
     for turn, (stage, rewriter) in enumerate(turns, 1):
         live = [index for index, stages in enumerate(tried) if stage not in stages]
         rewrites = _rewrite(rewriter, [current[index][0] for index in live], fluency, config)
+        if config.keeps_words:
+            rewrites = [keeping_words(current[i][0], rewrite) for i, rewrite in zip(live, rewrites, strict=True)]
         for index, rewrite, score in zip(live, rewrites, fluency(rewrites), strict=True):
             is_first = turn == len(rewriters) and sentences[index] == (originals or sentences)[index]
             if rewrite != current[index][0] and (is_first or score > current[index][1]):

@@ -55,10 +55,11 @@ def _ablate(accelerator: Accelerator, options: Namespace) -> None:
         shutil.copytree(reverse / RIGHT_TO_LEFT, folder / RIGHT_TO_LEFT, dirs_exist_ok=True)
         corrector = CorrectorPredictor([folder], accelerator.device)
         config = corrector.processor.config
+        config.keeps_words = False  # The published methods have no such guard.
         for config.max_rounds, config.round_way in _INFERENCE.values():
             scores.setdefault(method, []).append(fluent_gleu(corrector, jfleg))
     ensemble = CorrectorPredictor([folders["none"], folders["dual"]], accelerator.device)
-    ensemble.processor.config.max_rounds = 1
+    ensemble.processor.config.max_rounds, ensemble.processor.config.keeps_words = 1, False
     scores["none and dual, as an ensemble"] = [fluent_gleu(ensemble, jfleg)]
 
     baseline = scores["none"][0]

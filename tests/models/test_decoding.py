@@ -133,6 +133,13 @@ def test_multi_round_stops_when_fluency_stops_rising():
     assert run({"forward": rewriter}, fluencies, max_rounds=4) == ["b", "c", "c", "c"]
 
 
+@pytest.mark.parametrize(("keeps_words", "expected"), [(True, "a violin"), (False, "a giraffe")])
+def test_a_more_fluent_round_may_not_say_something_else(keeps_words, expected):
+    rewriter = scripted({"a": "a violin", "a violin": "a giraffe"})
+    fluencies = {"a": 0.1, "a violin": 0.2, "a giraffe": 0.3}
+    assert run({"forward": rewriter}, fluencies, max_rounds=2, keeps_words=keeps_words)[-1] == expected
+
+
 def test_round_way_takes_turns():
     rewriters = {"backward": scripted({"a": "b", "c": "d"}), "forward": scripted({"b": "c", "d": "e"})}
     assert run(rewriters, {"a": 0.1, "b": 0.2, "c": 0.3, "d": 0.4, "e": 0.1}, max_rounds=2) == ["b", "c", "d", "d"]

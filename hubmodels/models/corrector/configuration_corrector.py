@@ -29,6 +29,7 @@ class CorrectorConfig(T5Config):
     min_doubt: float = 0.25
     language_model: str = "distilbert/distilgpt2"
     max_rounds: int = 3
+    keeps_words: bool = True
     spelling_first: bool = False
     min_fluent_confidence: float = 0.3
     boldness: float = 0.0

@@ -1,0 +1,37 @@
+"""A rewrite can be more fluent because it says something else: "unplanly" becomes "illegally"."""
+
+import re
+from collections.abc import Collection, Sequence
+from difflib import SequenceMatcher
+
+from rapidfuzz.distance import Indel
+
+from hubmodels.text.lexicon import zipf
+from hubmodels.text.word_classes import are_forms_of_one_word
+
+# Commoner words are mostly grammar, or the verbs and nouns that learners confuse.
+_CONTENT_ZIPF = 4.5
+_RESPELLING_LIKENESS = 0.6
+_SHORTEST_FORM = 3
+
+
+def keeping_words(sentence: str, rewrite: str) -> str:
+    """`rewrite`, less each change that loses a content word. The word may move, or change its form or spelling."""
+    old, new, present = sentence.split(), rewrite.split(), set(_words([rewrite]))
+    kept = list[str]()
+    for _, start, stop, new_start, new_stop in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        is_lossy = any(_is_lost(word, present) for word in _words(old[start:stop]))
+        kept += old[start:stop] if is_lossy else new[new_start:new_stop]
+    return " ".join(kept)
+
+
+def _words(pieces: Sequence[str]) -> list[str]:
+    return re.findall("[a-z]+", " ".join(pieces).lower())
+
+
+def _is_lost(word: str, present: Collection[str]) -> bool:
+    return zipf(word) < _CONTENT_ZIPF and not any(
+        Indel.normalized_similarity(word, other) >= _RESPELLING_LIKENESS
+        or (len(other) >= _SHORTEST_FORM and are_forms_of_one_word(word, other))
+        for other in present
+    )
