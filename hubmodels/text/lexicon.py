@@ -31,13 +31,15 @@ _STEMS = {
     "cheque": "check", "dgement": "dgment", "faec": "fec", "fibreg": "fiberg", "gynaec": "gynec",
     "jewellery": "jewelry", "liquorice": "licorice", "mollusc": "mollusk", "mould": "mold", "moult": "molt",
     "moustache": "mustache", "oesoph": "esoph", "omelette": "omelet", "palaeo": "paleo", "plough": "plow",
-    "pyjama": "pajama", "rouble": "ruble", "sceptic": "skeptic", "sulph": "sulf", "titbit": "tidbit",
+    "pyjama": "pajama", "sceptic": "skeptic", "sulph": "sulf", "titbit": "tidbit",
     "woollen": "woolen", "worshipp": "worship",
 }  # fmt: skip
+_STEM = re.compile("|".join(_STEMS))
+# Americans double this "l". The key keeps it single, as saved word lists have it.
+_SINGLE_L = re.compile(r"^(fulfil|enrol|instal)(?=s?$|ment)|^(skil|wil)(?=ful)")
 _TO_AMERICAN = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
-        *_STEMS.items(),
         (r"manoeuvre?", "maneuver"),
         (r"^grey(?!hound)", "gray"),
         (r"^cos(?=y$|ie[rs]|iness)", "coz"),
@@ -50,7 +52,7 @@ _TO_AMERICAN = [
         (r"(?<=\w\w)logu(e(?=s?$)|(?=ed$|ing$))", "log"),
         (r"(?<=gram)me(?=s?$)", ""),
         (r"(?<=\w)[ao]e(?=[dmst]\w\w)", "e"),
-        (r"^(fulfil|enrol|instal|distil|instil)(?=s?$|ment)|^(skil|wil)(?=ful)", r"\g<0>l"),
+        (r"^(fulfil|enrol|skil|instal|wil)l(?=s?$|ment|ful)", r"\1"),
         (r"^practi[sz]", "practic"),
         (r"^(learn|burn|dream|spel|spoil|lean|leap|smel|spil)(?:t|l?ed)$", r"\1ed"),
     ]
@@ -72,7 +74,7 @@ def _word_list() -> frozenset[str]:
 
 @kept
 def _american_forms() -> dict[str, None]:
-    forms = (american(word) for word in _word_list() if word.islower() and word.isalpha())
+    forms = (_SINGLE_L.sub(r"\g<0>l", american(word)) for word in _word_list() if word.islower() and word.isalpha())
     return dict.fromkeys(form for form in forms if form not in _word_list())
 
 
@@ -82,6 +84,7 @@ def american(word: str) -> str:
     stem = word.removesuffix("s")
     if word in _IRREGULAR_VARIANTS or stem in _IRREGULAR_VARIANTS:
         return _IRREGULAR_VARIANTS.get(word) or _IRREGULAR_VARIANTS[stem] + "s"
+    word = _STEM.sub(lambda found: _STEMS[found[0]], word)
     for pattern, replacement in _TO_AMERICAN:
         word = pattern.sub(replacement, word)
     return word

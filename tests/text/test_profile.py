@@ -59,3 +59,10 @@ def test_common_academic_words_count_as_academic():
 
 def test_the_verb_patterns_colours_have_a_key():
     assert '<span class="hm-C2">C2</span>' in patterns_html(parse("I run."), "A1")
+
+
+def test_a_saved_word_list_knows_both_spellings():
+    found = profile("will skill trouble omelette omelet meagre meager fulfil fulfill")
+    levels = [word.level for word in found.words]
+    assert "unlisted" not in levels
+    assert levels[3::2] == levels[4::2]

@@ -18,6 +18,7 @@ from hubmodels.models.base import ListProcessor
 from hubmodels.models.vocabulary.configuration_vocabulary import VocabularyConfig
 from hubmodels.models.word_repair.repairing import bundled_repairer
 from hubmodels.text.edits import Repair, apply_edits
+from hubmodels.text.lexicon import american
 from hubmodels.text.normalise import plain
 from hubmodels.text.profile import WordLists
 from hubmodels.text.statistics import statistics_table
@@ -58,7 +59,9 @@ class VocabularyProcessor(ListProcessor):
         name = self.config.name_or_path
         own = name and cached_file(name, _LISTS_FILE, _raise_exceptions_for_missing_entries=False)
         lists = json.loads(Path(own or BUNDLED / "vocabulary" / _LISTS_FILE).read_bytes())
-        return WordLists(lists["levels"], frozenset(lists["academic"]))
+        # A saved list may hold a British spelling that `american` has since learnt.
+        levels = {american(word): level for word, level in lists["levels"].items()}
+        return WordLists(levels, frozenset(map(american, lists["academic"])))
 
     def save_pretrained(self, save_directory: str | Path) -> None:
         lists = {"levels": self.word_lists.levels, "academic": sorted(self.word_lists.academic)}
