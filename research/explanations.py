@@ -11,7 +11,7 @@ from hubmodels import explain
 from hubmodels.metrics.figures import share, table, write_section
 from hubmodels.rules import CODES, RULES, code_for_type
 from hubmodels.text.edits import Edit
-from hubmodels.training.correction_sets import untokenise
+from hubmodels.training.data.correction_sets import untokenise
 
 PAGE = Path(__file__).parents[1] / "docs/rules.md"
 LABELS = Path(__file__).with_name("explanation_labels.csv")

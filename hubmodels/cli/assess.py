@@ -49,8 +49,8 @@ def run(options: Namespace) -> None:
     found = reading.read_class(options, folder)
     choices, earlier = sheets.sheet_choices(options), sheets.earlier_drafts(options, found.documents)
 
-    from hubmodels.classroom.marking import Handback, Place, mark_to_folder, mark_to_store
-    from hubmodels.classroom.store import Task
+    from hubmodels.classroom.marking.job import Handback, Place, mark_to_folder, mark_to_store
+    from hubmodels.classroom.storage.store import Task
     from hubmodels.reports.class_files import CLASS_REPORT, GRADEBOOK, SHEETS
 
     warnings = list[str]()

@@ -22,8 +22,8 @@ def run(options: Namespace) -> None:
     if bool(options.folders) == bool(options.class_name):
         raise InputError("Give the folders of two or more assignments, or else --class.")
 
-    from hubmodels.classroom.progress import folders_progress, stored_progress
-    from hubmodels.classroom.store import Store
+    from hubmodels.classroom.handback.progress import folders_progress, stored_progress
+    from hubmodels.classroom.storage.store import Store
     from hubmodels.reports.progress_page import is_progress_page
 
     out = options.out if options.out.suffix and not options.out.is_dir() else options.out / _PAGE

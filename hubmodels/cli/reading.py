@@ -73,7 +73,7 @@ def grading(options: Namespace) -> Grading:
 
 def read_class(options: Namespace, folder: "OutputFolder") -> "Submissions":
     """Leaves in `options` the text of the task's files and, with --add, the class's settings in place of defaults."""
-    from hubmodels.classroom.folder_class import earlier_class, remember_class, with_late_work
+    from hubmodels.classroom.marking.folder_class import earlier_class, remember_class, with_late_work
     from hubmodels.documents import read_submissions, read_text
 
     paths, skip = options.paths, folder.earlier_files

@@ -44,7 +44,7 @@ def chosen_assessor(options: Namespace) -> "Assessor":
     if not (scorer := Path(chosen.get("scorer", ""))).is_file():
         return shared_assessor(Checkpoints(**chosen))
 
-    from hubmodels.classroom.scorers import with_archive
+    from hubmodels.classroom.storage.scorers import with_archive
 
     del chosen["scorer"]
     return with_archive(shared_assessor(Checkpoints(**chosen)), scorer.read_bytes())

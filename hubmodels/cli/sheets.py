@@ -80,7 +80,7 @@ def earlier_drafts(options: Namespace, documents: Sequence["Document"]) -> dict[
     if options.previous is None or previous_title(options):
         return {}
 
-    from hubmodels.classroom.drafts import last_drafts, read_results
+    from hubmodels.classroom.handback.drafts import last_drafts, read_results
 
     found, notes = last_drafts(documents, read_results(Path(options.previous)))
     say(*notes)

@@ -21,8 +21,8 @@ from hubmodels.metrics.standards import MIN_QWK, Agreement, measure
 from hubmodels.models import BUNDLED, ScorerConfig, ScorerModel
 from hubmodels.models.scorer.key_phrases import checked_phrases, rubric_phrases
 from hubmodels.rubric.marks import MarkColumn, MarkedTable, read_marked, scale_in_words
-from hubmodels.training.cache import FeatureCache
-from hubmodels.training.scoring import MarkedEssays, Recipe, ridge_recipe, train_scorer
+from hubmodels.training.running.cache import FeatureCache
+from hubmodels.training.scoring.scorer_training import MarkedEssays, Recipe, ridge_recipe, train_scorer
 
 MIN_ESSAYS = 20
 _FOLDS = 10

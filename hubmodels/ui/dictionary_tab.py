@@ -8,7 +8,7 @@ import gradio as gr
 
 from hubmodels.assessment import embeddings
 from hubmodels.assessment.assessor import Assessor
-from hubmodels.classroom.intake import on_disk
+from hubmodels.classroom.intake.uploads import on_disk
 from hubmodels.core.errors import HubmodelsError, InputError
 from hubmodels.models.dictionary.lookup import Dictionary
 from hubmodels.models.dictionary.paths import joining_paths

@@ -5,10 +5,10 @@ from typing import Any
 
 import gradio as gr
 
-from hubmodels.classroom import scorers
-from hubmodels.classroom.database import checked_name
-from hubmodels.classroom.intake import on_disk
-from hubmodels.classroom.store import Store
+from hubmodels.classroom.intake.uploads import on_disk
+from hubmodels.classroom.storage import scorers
+from hubmodels.classroom.storage.database import checked_name
+from hubmodels.classroom.storage.store import Store
 from hubmodels.core.errors import HubmodelsError, InputError
 from hubmodels.documents import ReadingOptions, preview_submissions, read_text
 from hubmodels.documents.columns import find_column

@@ -7,7 +7,7 @@ import gradio as gr
 
 from hubmodels.assessment.assessor import Assessor
 from hubmodels.assessment.records import Assessment
-from hubmodels.classroom.background import MODEL_LOCK
+from hubmodels.classroom.marking.background import MODEL_LOCK
 from hubmodels.core.errors import HubmodelsError
 from hubmodels.core.scales import MODES
 from hubmodels.documents import Document

@@ -2,8 +2,8 @@
 
 from html import escape
 
-from hubmodels.classroom.sheet_choices import choose, options_of
-from hubmodels.classroom.store import Assignment, Store
+from hubmodels.classroom.storage.sheet_choices import choose, options_of
+from hubmodels.classroom.storage.store import Assignment, Store
 from hubmodels.reports.class_files import LESSON
 from hubmodels.reports.lesson import Lesson, Part
 from hubmodels.reports.lesson_docx import gapped, lesson_docx

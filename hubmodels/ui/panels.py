@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from hubmodels.classroom.store import Assignment, Store
+from hubmodels.classroom.storage.store import Assignment, Store
 
 Form = dict[str, list[str]]
 

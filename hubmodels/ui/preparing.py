@@ -7,7 +7,7 @@ from threading import Thread
 import gradio as gr
 
 from hubmodels.assessment.assessor import Assessor
-from hubmodels.classroom.background import MODEL_LOCK
+from hubmodels.classroom.marking.background import MODEL_LOCK
 from hubmodels.core.activity import current_activity
 
 

@@ -1,7 +1,7 @@
 """The term so far, for the class or for one student."""
 
-from hubmodels.classroom.progress import stored_progress
-from hubmodels.classroom.store import Assignment, Store
+from hubmodels.classroom.handback.progress import stored_progress
+from hubmodels.classroom.storage.store import Assignment, Store
 from hubmodels.reports.markup import warnings_html
 from hubmodels.ui import controls
 from hubmodels.ui.panels import Form, Panel

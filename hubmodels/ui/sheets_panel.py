@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from html import escape
 
 from hubmodels.assessment.records import Assessment
-from hubmodels.classroom.exporting import marked_class
-from hubmodels.classroom.sheet_choices import choose
-from hubmodels.classroom.store import Assignment, Store
+from hubmodels.classroom.handback.exporting import marked_class
+from hubmodels.classroom.storage.sheet_choices import choose
+from hubmodels.classroom.storage.store import Assignment, Store
 from hubmodels.reports import options as read
 from hubmodels.reports.class_files import SHEETS, Marking, is_assessed
 from hubmodels.reports.focus import USUAL_MAX_MARKS

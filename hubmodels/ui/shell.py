@@ -10,8 +10,8 @@ import gradio as gr
 from hubmodels.assessment.api import shared_assessor
 from hubmodels.assessment.assessor import Assessor, Limits
 from hubmodels.assessment.checkpoints import Checkpoints
-from hubmodels.classroom.background import Marker
-from hubmodels.classroom.store import Store
+from hubmodels.classroom.marking.background import Marker
+from hubmodels.classroom.storage.store import Store
 from hubmodels.reports.markup import STYLE
 from hubmodels.ui import assess_tab, endpoints, fit_tab, model_tabs, preparing
 from hubmodels.ui.desk import tab as desk_tab

@@ -8,7 +8,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import gradio as gr
 
-from hubmodels.classroom.background import MODEL_LOCK
+from hubmodels.classroom.marking.background import MODEL_LOCK
 from hubmodels.core.errors import HubmodelsError
 
 Files = dict[str, bytes]

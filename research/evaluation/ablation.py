@@ -16,11 +16,11 @@ from hubmodels.correction.predictor import CorrectorPredictor
 from hubmodels.metrics.figures import percent, table, write_section
 from hubmodels.metrics.gleu import gleu
 from hubmodels.models.corrector.configuration_corrector import RIGHT_TO_LEFT
-from hubmodels.training.boost import METHODS
-from hubmodels.training.correction_sets import load_jfleg
-from hubmodels.training.options import data_parser, run
+from hubmodels.training.correcting.boost import METHODS
+from hubmodels.training.correcting.tuning import fluent_gleu
+from hubmodels.training.data.correction_sets import load_jfleg
 from hubmodels.training.recipes.corrector import corrector_parser, train
-from hubmodels.training.tuning import fluent_gleu
+from hubmodels.training.running.options import data_parser, run
 
 _INFERENCE = {"Single": (1, False), "Multi-round": (3, False), "Round-way": (3, True)}
 _SHARED = ("--shortlist", "3000", "--cap", "0.5", "--n-best", "4", "--tune")

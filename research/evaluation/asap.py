@@ -19,9 +19,9 @@ from hubmodels.models.scorer.key_phrases import rubric_phrases
 from hubmodels.reports.plots import line_plot
 from hubmodels.rubric.fitting import teacher_recipe
 from hubmodels.text.statistics import AMOUNTS, STATISTICS
-from hubmodels.training.cache import FeatureCache
-from hubmodels.training.loop import Settings
-from hubmodels.training.scoring import MarkedEssays, Recipe, ridge_recipe, train_scorer
+from hubmodels.training.running.cache import FeatureCache
+from hubmodels.training.running.loop import Settings
+from hubmodels.training.scoring.scorer_training import MarkedEssays, Recipe, ridge_recipe, train_scorer
 from research.evaluation.asap_corpus import Fold, Task, load_asap_answers, load_asap_essays
 from research.evaluation.baselines import baseline_predictions
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import pandas as pd
 
 from hubmodels.core.scales import Scale
-from hubmodels.training.corpora import find_files
-from hubmodels.training.split import assign_part
+from hubmodels.training.data.corpora import find_files
+from hubmodels.training.data.split import assign_part
 
 _ESSAY_RANGES = {1: (2, 12), 2: (1, 6), 3: (0, 3), 4: (0, 3), 5: (0, 4), 6: (0, 4), 7: (0, 30), 8: (0, 60)}
 # The science questions, whose rubrics list what a good answer says.

@@ -17,12 +17,12 @@ from hubmodels.core.scales import CEFR_LEVELS, TRAITS
 from hubmodels.metrics.figures import estimate, percent, share, table
 from hubmodels.metrics.qwk import agreement, qwk
 from hubmodels.models import CefrConfig, CefrModel
-from hubmodels.training import levelled
-from hubmodels.training.cache import FeatureCache
-from hubmodels.training.corpora import load_ellipse
-from hubmodels.training.levelled import Essay
+from hubmodels.training.data import levelled
+from hubmodels.training.data.corpora import load_ellipse
+from hubmodels.training.data.levelled import Essay
 from hubmodels.training.recipes.cefr import cefr_table, fit_cefr, load_levelled
-from hubmodels.training.tables import predict
+from hubmodels.training.running.cache import FeatureCache
+from hubmodels.training.running.tables import predict
 from research.evaluation.baselines import baseline_predictions
 
 _CORPORA = {"Write & Improve test": "wi:", "ASAG, held-out questions": "asag:"}

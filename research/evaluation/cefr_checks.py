@@ -10,12 +10,12 @@ from accelerate import Accelerator
 from hubmodels.core.scales import CEFR_LEVELS
 from hubmodels.metrics.figures import estimate, share, table
 from hubmodels.models import CefrModel
-from hubmodels.training import reshaped
-from hubmodels.training.cache import FeatureCache
-from hubmodels.training.corpora import find_files, load_write_and_improve, read_json_lines
+from hubmodels.training.data import reshaped
+from hubmodels.training.data.corpora import find_files, load_write_and_improve, read_json_lines
+from hubmodels.training.data.reshaped import Reshaped
 from hubmodels.training.recipes.cefr import cefr_table
-from hubmodels.training.reshaped import Reshaped
-from hubmodels.training.tables import predict
+from hubmodels.training.running.cache import FeatureCache
+from hubmodels.training.running.tables import predict
 from research.evaluation.baselines import baseline_predictions
 
 _PLAIN_TEXTS = Path(__file__).parents[1] / "plain_texts.jsonl"

@@ -9,7 +9,7 @@ from accelerate.utils import set_seed
 
 from hubmodels.metrics.figures import write_section
 from hubmodels.models import BUNDLED
-from hubmodels.training.options import data_parser, run
+from hubmodels.training.running.options import data_parser, run
 from research.evaluation import (
     asap,
     cefr,

@@ -20,9 +20,9 @@ from hubmodels.metrics.gleu import gleu, gleu_statistics
 from hubmodels.metrics.m2 import Counts, summary
 from hubmodels.metrics.maxmatch import maxmatch_counts
 from hubmodels.models.predictor import Reading
-from hubmodels.training.corpora import read_json_lines
-from hubmodels.training.correction_sets import Benchmark, load_jfleg, load_m2
-from hubmodels.training.tuning import Read, fluent_gleu
+from hubmodels.training.correcting.tuning import Read, fluent_gleu
+from hubmodels.training.data.corpora import read_json_lines
+from hubmodels.training.data.correction_sets import Benchmark, load_jfleg, load_m2
 
 _SCORES = ("Precision", "Recall", "F0.5")
 _MIN_EDITS_OF_A_TYPE = 40

@@ -21,7 +21,7 @@ from hubmodels.models import DictionaryConfig
 from hubmodels.models.dictionary.building import build_dictionary
 from hubmodels.models.dictionary.lookup import Dictionary
 from hubmodels.models.scorer.word_vectors import spacy_vectors
-from hubmodels.training.corpora import find_files
+from hubmodels.training.data.corpora import find_files
 
 Measure = Callable[[str, str], float | None]
 _LEAST_WORDS = 4

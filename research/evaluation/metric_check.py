@@ -10,7 +10,7 @@ from hubmodels.metrics.figures import table
 from hubmodels.metrics.gleu import gleu, gleu_statistics
 from hubmodels.metrics.m2 import summary
 from hubmodels.metrics.maxmatch import maxmatch_counts
-from hubmodels.training.correction_sets import load_jfleg, load_m2, read_lines
+from hubmodels.training.data.correction_sets import load_jfleg, load_m2, read_lines
 
 # From Ng et al. (2014), Junczys-Dowmunt et al. (2018) and Ge, Wei and Zhou (2018).
 PUBLISHED = {

@@ -16,12 +16,12 @@ from hubmodels.metrics.standards import MAX_GROUP_DIFFERENCE
 from hubmodels.models import ScorerModel, ScorerProcessor
 from hubmodels.models.scorer.key_phrases import rubric_phrases
 from hubmodels.rubric.audit import Check, audit_scores
-from hubmodels.training.cache import FeatureCache
-from hubmodels.training.corpora import find_files, load_ellipse, load_ellipse_groups
+from hubmodels.training.data.corpora import find_files, load_ellipse, load_ellipse_groups
+from hubmodels.training.data.reshaped import Reshaped, shuffled
 from hubmodels.training.recipes.scorer import TRAINING_PARTS, ellipse_essays
-from hubmodels.training.reshaped import Reshaped, shuffled
-from hubmodels.training.scoring import MarkedEssays, Recipe, Scorer, train_scorer
-from hubmodels.training.tables import predict
+from hubmodels.training.running.cache import FeatureCache
+from hubmodels.training.running.tables import predict
+from hubmodels.training.scoring.scorer_training import MarkedEssays, Recipe, Scorer, train_scorer
 from research.evaluation.added_errors import with_agreement_errors, with_misspellings
 from research.evaluation.baselines import baseline_predictions
 

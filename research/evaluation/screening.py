@@ -13,8 +13,8 @@ from hubmodels.assessment.checkpoints import Checkpoints
 from hubmodels.documents import Document
 from hubmodels.metrics.figures import share, table
 from hubmodels.text.screening import cautions, refusal
-from hubmodels.training import odd_words
-from hubmodels.training.corpora import load_asag, load_ellipse, load_ellipse_prompts, load_write_and_improve
+from hubmodels.training.data import odd_words
+from hubmodels.training.data.corpora import load_asag, load_ellipse, load_ellipse_prompts, load_write_and_improve
 from research.evaluation import tricks
 from research.evaluation.asap_corpus import load_asap_essays
 

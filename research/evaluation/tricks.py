@@ -5,7 +5,7 @@ import string
 from collections.abc import Callable
 
 from hubmodels.text.sentences import sentence_spans
-from hubmodels.training.odd_words import LANGUAGES, common_words
+from hubmodels.training.data.odd_words import LANGUAGES, common_words
 
 Trick = Callable[[str, random.Random], str]
 

@@ -11,8 +11,8 @@ from sklearn.metrics import mean_squared_error
 
 from hubmodels.metrics.figures import estimate, share, table
 from hubmodels.models import VocabularyConfig, VocabularyModel, VocabularyProcessor
-from hubmodels.training.corpora import load_ellipse
-from hubmodels.training.odd_words import foreign_words, invented_words
+from hubmodels.training.data.corpora import load_ellipse
+from hubmodels.training.data.odd_words import foreign_words, invented_words
 from hubmodels.training.recipes.vocabulary import (
     BATCH_SIZE,
     PUBLISHED_SETTINGS,
@@ -22,7 +22,7 @@ from hubmodels.training.recipes.vocabulary import (
     vocabulary_table,
     with_reading,
 )
-from hubmodels.training.tables import fit_table, predict
+from hubmodels.training.running.tables import fit_table, predict
 from research.evaluation.baselines import baseline_predictions
 from research.evaluation.tricks import stuffed
 

@@ -22,10 +22,10 @@ from hubmodels.text.edits import apply_edits
 from hubmodels.text.lexicon import is_ordinary_word, is_word, suggest, zipf
 from hubmodels.text.parsing import english, entity_recogniser, parse
 from hubmodels.text.unknown_words import Gap, word_gaps
-from hubmodels.training.corpora import load_write_and_improve
-from hubmodels.training.correction_sets import load_m2
-from hubmodels.training.misspellings import train_ranker
-from hubmodels.training.odd_words import foreign_words, invented_words
+from hubmodels.training.correcting.misspellings import train_ranker
+from hubmodels.training.data.corpora import load_write_and_improve
+from hubmodels.training.data.correction_sets import load_m2
+from hubmodels.training.data.odd_words import foreign_words, invented_words
 from hubmodels.training.recipes.word_repair import ranker_tables
 
 _MASKED_MODEL = "FacebookAI/roberta-base"

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from hubmodels.metrics.figures import write_section
-from hubmodels.training.options import data_parser
+from hubmodels.training.running.options import data_parser
 from research.learning import change, drafts, remarks
 
 _SECTIONS = {"remarks": remarks.results, "drafts": drafts.results, "change": change.results}

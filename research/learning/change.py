@@ -12,7 +12,7 @@ from hubmodels.assessment import progress
 from hubmodels.assessment.progress import ALL_ERRORS, ERRORS, LEVEL, SCORE, History, Measure, Reading, Work
 from hubmodels.core.scales import TRAITS
 from hubmodels.metrics.figures import share, table
-from hubmodels.training.corpora import find_files
+from hubmodels.training.data.corpora import find_files
 
 _SCORED_CANDIDATES = 30
 Answers = Sequence[dict[str, Any]]

@@ -11,7 +11,7 @@ from hubmodels.assessment.records import FATES, Assessment
 from hubmodels.metrics.figures import percent, table
 from hubmodels.text.edits import Edit
 from hubmodels.text.sentences import sentence_spans
-from hubmodels.training.corpora import load_write_and_improve
+from hubmodels.training.data.corpora import load_write_and_improve
 
 _CUT, _FIXED = 0.1, 0.5
 

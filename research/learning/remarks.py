@@ -12,7 +12,7 @@ from scipy.stats import binomtest
 from hubmodels.assessment.task_points import task_points
 from hubmodels.assessment.whole_text import remarks_on
 from hubmodels.metrics.figures import table, with_interval
-from hubmodels.training.corpora import load_ellipse, load_fce, load_write_and_improve
+from hubmodels.training.data.corpora import load_ellipse, load_fce, load_write_and_improve
 
 _OF_EACH_KIND = 10
 _LETTERS_FOR_A_TASK = 4

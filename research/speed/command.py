@@ -11,7 +11,7 @@ from accelerate import Accelerator
 
 from hubmodels.metrics.figures import write_section
 from hubmodels.models import BUNDLED
-from hubmodels.training.options import data_parser, run
+from hubmodels.training.running.options import data_parser, run
 from research.speed.marking import growth, marking
 from research.speed.products import products
 from research.speed.rounding import rounding

@@ -15,7 +15,7 @@ from accelerate import Accelerator
 
 from hubmodels.core.errors import HubmodelsError
 from hubmodels.metrics.figures import table
-from hubmodels.training.corpora import load_ellipse
+from hubmodels.training.data.corpora import load_ellipse
 
 _ROOT = Path(__file__).parents[2]
 _ESSAY_WORDS = 400

@@ -18,12 +18,12 @@ from hubmodels.metrics.qwk import qwk
 from hubmodels.models import BUNDLED, CefrModel, ScorerModel, ScorerProcessor
 from hubmodels.models.corrector.decoding import Rewriter, runtime_of
 from hubmodels.models.predictor import Reading
-from hubmodels.training.cache import FeatureCache
-from hubmodels.training.correction_sets import load_held_out
+from hubmodels.training.data.correction_sets import load_held_out
 from hubmodels.training.recipes.cefr import cefr_table, load_levelled
 from hubmodels.training.recipes.scorer import ellipse_essays
-from hubmodels.training.scoring import Scorer
-from hubmodels.training.tables import predict
+from hubmodels.training.running.cache import FeatureCache
+from hubmodels.training.running.tables import predict
+from hubmodels.training.scoring.scorer_training import Scorer
 
 
 def _edit_counts(options: Namespace, in_int8: bool) -> np.ndarray:

@@ -19,7 +19,7 @@ from hubmodels.metrics.gleu import gleu, gleu_statistics
 from hubmodels.models import CorrectorModel, CorrectorProcessor
 from hubmodels.models.corrector.decoding import Rewriter
 from hubmodels.text.edits import Edit
-from hubmodels.training.correction_sets import load_jfleg
+from hubmodels.training.data.correction_sets import load_jfleg
 
 Rewrite = Callable[[Sequence[str]], list[str]]
 _BATCH = 48

@@ -1,8 +1,8 @@
 import pytest
 
-from hubmodels.classroom import intake
-from hubmodels.classroom.background import Marker
-from hubmodels.classroom.store import Store
+from hubmodels.classroom.intake import uploads as intake
+from hubmodels.classroom.marking.background import Marker
+from hubmodels.classroom.storage.store import Store
 from hubmodels.documents import Document, Submissions
 
 

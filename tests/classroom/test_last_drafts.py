@@ -3,7 +3,7 @@ import json
 import pytest
 
 from hubmodels.assessment.records import Assessment
-from hubmodels.classroom.drafts import last_drafts, read_results
+from hubmodels.classroom.handback.drafts import last_drafts, read_results
 from hubmodels.core.errors import InputError
 from hubmodels.documents import Document
 

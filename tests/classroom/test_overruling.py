@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from hubmodels.assessment.records import Assessment, Level, Score
-from hubmodels.classroom.overruling import overruled, teachers_score
+from hubmodels.classroom.reviewing.overruling import overruled, teachers_score
 from hubmodels.core.errors import InputError
 from hubmodels.core.scales import Scale
 

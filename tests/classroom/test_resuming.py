@@ -9,7 +9,7 @@ import pytest
 from hubmodels.assessment.assessor import Assessor
 from hubmodels.assessment.checkpoints import Checkpoints
 from hubmodels.assessment.records import Assessment
-from hubmodels.classroom.resuming import assess_resumably
+from hubmodels.classroom.marking.resuming import assess_resumably
 from hubmodels.cli import main
 from hubmodels.documents import Document
 from hubmodels.models import BUNDLED

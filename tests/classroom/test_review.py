@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hubmodels.assessment.records import Assessment, Level, Score
-from hubmodels.classroom.database import from_json, to_json
-from hubmodels.classroom.review import Review, key_of
+from hubmodels.classroom.reviewing.review import Review, key_of
+from hubmodels.classroom.storage.database import from_json, to_json
 from hubmodels.core.errors import InputError
 from hubmodels.core.scales import Scale
 from hubmodels.text.edits import Edit, Flag, apply_edits

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from hubmodels.classroom import scorers
+from hubmodels.classroom.storage import scorers
 from hubmodels.cli import main
 from hubmodels.core.errors import InputError
 from hubmodels.models.scorer.key_phrases import phrase_matches

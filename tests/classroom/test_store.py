@@ -7,10 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from hubmodels.classroom import exporting, history, intake, roster
-from hubmodels.classroom.background import Marker
-from hubmodels.classroom.review import key_of, rule_of
-from hubmodels.classroom.store import NOT_MARKED, Store, Task
+from hubmodels.classroom.handback import exporting
+from hubmodels.classroom.intake import roster
+from hubmodels.classroom.intake import uploads as intake
+from hubmodels.classroom.marking.background import Marker
+from hubmodels.classroom.reviewing import history
+from hubmodels.classroom.reviewing.review import key_of, rule_of
+from hubmodels.classroom.storage.store import NOT_MARKED, Store, Task
 from hubmodels.cli import main
 from hubmodels.core.errors import HubmodelsError, InputError, ModelUnavailableError
 from hubmodels.documents import Document

@@ -8,9 +8,9 @@ import docx
 import lxml.html
 import pytest
 
-from hubmodels.classroom import roster
-from hubmodels.classroom.progress import folders_progress
-from hubmodels.classroom.sheet_choices import options_of
+from hubmodels.classroom.handback.progress import folders_progress
+from hubmodels.classroom.intake import roster
+from hubmodels.classroom.storage.sheet_choices import options_of
 from hubmodels.cli import main
 from hubmodels.core.errors import InputError
 from hubmodels.ui import lesson_panel, progress_panel, sheets_panel

@@ -21,7 +21,7 @@ from hubmodels.models.corrector.processing_corrector import Rewrite
 from hubmodels.models.predictor import Reading
 from hubmodels.models.word_repair.repairing import bundled_repairer
 from hubmodels.text.edits import Edit, apply_edits
-from hubmodels.training.tuning import fitted
+from hubmodels.training.correcting.tuning import fitted
 
 
 def offering(name, *offers):

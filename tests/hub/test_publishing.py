@@ -73,7 +73,7 @@ def test_a_hub_dataset_keeps_its_splits(hub, tmp_path):
         for split, numbers in rows.items()
     }
     program = (
-        "from pathlib import Path; from hubmodels.training import own_data as own;"
+        "from pathlib import Path; from hubmodels.training.data import own_data as own;"
         "parts = own.load_own(Path('ana/essays'), {'text': own.words, 'level': own.level});"
         "print(list(parts['test']['text']), set(parts['train']['level']), 'Essay 60' in parts['dev']['text'])"
     )

@@ -9,7 +9,7 @@ from transformers import AutoModel, pipeline
 from hubmodels.core import devices
 from hubmodels.core.errors import InputError
 from hubmodels.models.base import load_strictly
-from hubmodels.training.loop import Settings, fit
+from hubmodels.training.running.loop import Settings, fit
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from hubmodels.models import CefrConfig, CefrModel, ScorerConfig, ScorerModel, S
 from hubmodels.models.encoder.conversion import build_longformer, longformer_config
 from hubmodels.models.encoder.modeling_encoder import layer_states
 from hubmodels.models.encoder.processing_encoder import start_encoding
-from hubmodels.training.cache import FeatureCache
+from hubmodels.training.running.cache import FeatureCache
 
 
 def ids(length):

@@ -15,7 +15,7 @@ from hubmodels.models.scorer.key_phrases import PhraseAttention, rubric_phrases
 from hubmodels.models.scorer.variants.content import Content, lexicon_presence, normal_entity_counts
 from hubmodels.models.scorer.word_vectors import glove_vectors, spacy_vectors
 from hubmodels.models.standalone import save_standalone
-from hubmodels.training.content_selection import select_content
+from hubmodels.training.scoring.content_selection import select_content
 
 TEXTS = ["Plants need light.", "In London we put the green plants in water. They grew for two weeks, and then died."]
 BLOCKS = {"lexicon": ["green plant"], "entity_quantiles": {"GPE": [0, 0, 1]}, "key_phrases": ["fresh water"]}

@@ -15,8 +15,8 @@ from hubmodels.models.tagger.predictor import TaggerPredictor
 from hubmodels.models.tagger.tags import changed, tags_between
 from hubmodels.text.edits import apply_edits
 from hubmodels.text.passages import passages
-from hubmodels.training.adapter import save_adapter
-from hubmodels.training.broken_text import broken_pairs
+from hubmodels.training.correcting.adapter import save_adapter
+from hubmodels.training.data.broken_text import broken_pairs
 from hubmodels.training.recipes import tagger
 
 

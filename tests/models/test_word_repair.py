@@ -11,7 +11,7 @@ from hubmodels.models.word_repair.repairing import WordRepairer, bundled_repaire
 from hubmodels.text.edits import apply_edits
 from hubmodels.text.lexicon import is_word, suggest
 from hubmodels.text.parsing import english
-from hubmodels.training.odd_words import foreign_words, invented_words
+from hubmodels.training.data.odd_words import foreign_words, invented_words
 from hubmodels.ui.examples import EXAMPLES
 from research.evaluation.tricks import stuffed
 

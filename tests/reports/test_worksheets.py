@@ -12,7 +12,7 @@ from dataclasses import replace
 import pytest
 
 from hubmodels.assessment.records import Assessment, Score
-from hubmodels.classroom.overruling import teachers_score
+from hubmodels.classroom.reviewing.overruling import teachers_score
 from hubmodels.core.errors import InputError
 from hubmodels.core.grading import Grading
 from hubmodels.core.scales import Scale

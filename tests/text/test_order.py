@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from hubmodels.text.order import ORDER_MEASURES, order_measures
-from hubmodels.training.order_terms import fit_order_terms
-from hubmodels.training.reshaped import shuffled
+from hubmodels.training.data.reshaped import shuffled
+from hubmodels.training.scoring.order_terms import fit_order_terms
 
 
 def essay(first, second):

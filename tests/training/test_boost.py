@@ -2,8 +2,8 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from hubmodels.training.boost import Booster, BoostSettings
-from hubmodels.training.pairs import Pair
+from hubmodels.training.correcting.boost import Booster, BoostSettings
+from hubmodels.training.data.pairs import Pair
 
 PAIRS = [Pair(f"wrong {n}", f"right {n}") for n in range(10)]
 FLUENCY = {"right": 0.2, "native": 0.2, "nearly": 0.195, "missed": 0.1, "invented": 0.1}

@@ -5,11 +5,11 @@ import pytest
 
 from hubmodels.core.errors import InputError
 from hubmodels.text.edits import Edit
-from hubmodels.training import levelled
-from hubmodels.training.corpora import load_ellipse, load_pelic, load_write_and_improve
-from hubmodels.training.correction_sets import untokenise
-from hubmodels.training.pairs import Pair, sentence_pairs
-from hubmodels.training.split import assign_part
+from hubmodels.training.data import levelled
+from hubmodels.training.data.corpora import load_ellipse, load_pelic, load_write_and_improve
+from hubmodels.training.data.correction_sets import untokenise
+from hubmodels.training.data.pairs import Pair, sentence_pairs
+from hubmodels.training.data.split import assign_part
 
 
 def assert_no_shared_writer(corpus):

@@ -11,8 +11,8 @@ import hubmodels
 from hubmodels.assessment.assessor import Assessor
 from hubmodels.documents import Document
 from hubmodels.models import CorrectorModel
-from hubmodels.training.loop import Settings, fit
 from hubmodels.training.recipes import cefr, corrector, scorer, vocabulary
+from hubmodels.training.running.loop import Settings, fit
 from research.evaluation import command
 
 pytestmark = pytest.mark.slow

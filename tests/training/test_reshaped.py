@@ -1,7 +1,7 @@
 import pytest
 
 from hubmodels.text.sentences import sentence_spans
-from hubmodels.training import reshaped
+from hubmodels.training.data import reshaped
 
 TEXT = "\n\n".join(" ".join(f"We saw {n} boats in port {part} that day." for n in range(9)) for part in "ABC")
 ESSAYS = [{"text": f"{TEXT} It was day {n}.", "level": n % 2} for n in range(8)]

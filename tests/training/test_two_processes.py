@@ -88,7 +88,7 @@ def dev_losses(folder):
 
 @pytest.mark.parametrize("name", MODELS)
 def test_two_processes_train_and_evaluate_as_one_does(name, runs, job, monkeypatch):
-    monkeypatch.setattr("hubmodels.training.adapter.has_fast_int8", lambda device: False)
+    monkeypatch.setattr("hubmodels.training.correcting.adapter.has_fast_int8", lambda device: False)
     # Dropout is drawn for each part of a batch, so one process must cut it alike. The corrector has none.
     module, *arguments = job(name, f"alone/{name}", "--gradient-accumulation", 1 if name == "corrector" else 2)
     import_module(f"hubmodels.{module}").main(arguments)

@@ -11,8 +11,9 @@ from accelerate import Accelerator
 from accelerate.state import AcceleratorState
 
 from hubmodels.assessment import assessor
-from hubmodels.training import adapter, loop
+from hubmodels.training.correcting import adapter
 from hubmodels.training.recipes.corrector import TrainedAdapter
+from hubmodels.training.running import loop
 
 folder, jobs, rank = Path(sys.argv[1]), json.loads(sys.argv[2]), os.environ.get("RANK", "alone")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hubmodels.assessment.assessor import Assessor
 from hubmodels.assessment.checkpoints import Checkpoints
-from hubmodels.classroom import background
+from hubmodels.classroom.marking import background
 from hubmodels.ui import launch
 from tests.fakes import FakeModels
 

@@ -8,8 +8,8 @@ import pytest
 from gradio.routes import App
 from starlette.testclient import TestClient
 
-from hubmodels.classroom.background import Marker
-from hubmodels.classroom.store import Store
+from hubmodels.classroom.marking.background import Marker
+from hubmodels.classroom.storage.store import Store
 from hubmodels.ui import shell
 from hubmodels.ui.desk import access as access_module
 from hubmodels.ui.desk.access import Access

@@ -17,15 +17,15 @@ from hubmodels.models import CefrConfig, CefrModel, CefrProcessor
 from hubmodels.models.encoder.configuration_encoder import LONGEST_WORD
 from hubmodels.models.encoder.conversion import longformer_config, suits_engine
 from hubmodels.text.statistics import STATISTICS
-from hubmodels.training import levelled, own_data, reshaped
-from hubmodels.training.cache import FeatureCache
-from hubmodels.training.corpora import load_asag, load_ellipse, load_pelic, load_write_and_improve, read_json_lines
-from hubmodels.training.factors import Texts, fit_factors
-from hubmodels.training.levelled import Essay
-from hubmodels.training.loop import Settings
-from hubmodels.training.options import add_encoder_options, checkpoint_file, run, training_parser
-from hubmodels.training.split import PARTS
-from hubmodels.training.tables import Table, fit_table, predict, save_in_half_precision
+from hubmodels.training.data import levelled, own_data, reshaped
+from hubmodels.training.data.corpora import load_asag, load_ellipse, load_pelic, load_write_and_improve, read_json_lines
+from hubmodels.training.data.levelled import Essay
+from hubmodels.training.data.split import PARTS
+from hubmodels.training.running.cache import FeatureCache
+from hubmodels.training.running.loop import Settings
+from hubmodels.training.running.options import add_encoder_options, checkpoint_file, run, training_parser
+from hubmodels.training.running.tables import Table, fit_table, predict, save_in_half_precision
+from hubmodels.training.scoring.factors import Texts, fit_factors
 
 # Length says more about the task than the writer, so it is not among the features.
 _STATISTICS = tuple(name for name in STATISTICS if name != "log_words")

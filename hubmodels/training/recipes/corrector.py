@@ -18,16 +18,17 @@ from hubmodels.models import CorrectorConfig
 from hubmodels.models.corrector.configuration_corrector import ERROR_GENERATOR, LEFT_TO_RIGHT, RIGHT_TO_LEFT
 from hubmodels.models.corrector.decoding import Rewriter
 from hubmodels.models.corrector.processing_corrector import reverse_words
-from hubmodels.training import own_data, tuning
-from hubmodels.training.adapter import AdapterTrainer
-from hubmodels.training.boost import METHODS, Booster, BoostSettings
-from hubmodels.training.broken_text import broken_pairs, learners_rates
-from hubmodels.training.corpora import load_fce, load_write_and_improve
-from hubmodels.training.correction_sets import read_lines
-from hubmodels.training.loop import Settings
-from hubmodels.training.native import load_native
-from hubmodels.training.options import checkpoint_file, run, training_parser
-from hubmodels.training.pairs import Pair, sentence_pairs, thin_unchanged
+from hubmodels.training.correcting import tuning
+from hubmodels.training.correcting.adapter import AdapterTrainer
+from hubmodels.training.correcting.boost import METHODS, Booster, BoostSettings
+from hubmodels.training.data import own_data
+from hubmodels.training.data.broken_text import broken_pairs, learners_rates
+from hubmodels.training.data.corpora import load_fce, load_write_and_improve
+from hubmodels.training.data.correction_sets import read_lines
+from hubmodels.training.data.native import load_native
+from hubmodels.training.data.pairs import Pair, sentence_pairs, thin_unchanged
+from hubmodels.training.running.loop import Settings
+from hubmodels.training.running.options import checkpoint_file, run, training_parser
 
 _DEV_PAIRS = 200
 _TUNING = ("confidence", "minimal", "fluent")

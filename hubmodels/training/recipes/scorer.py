@@ -18,13 +18,13 @@ from hubmodels.models.scorer.configuration_scorer import CHOICES
 from hubmodels.models.scorer.key_phrases import rubric_phrases
 from hubmodels.models.scorer.word_vectors import glove_vectors
 from hubmodels.text.statistics import STATISTICS
-from hubmodels.training.cache import FeatureCache
-from hubmodels.training.options import add_encoder_options, checkpoint_file, run, training_parser
-from hubmodels.training.order_terms import fit_order_terms
-from hubmodels.training.own_data import load_scored
-from hubmodels.training.reshaped import shuffled
-from hubmodels.training.scoring import MarkedEssays, Recipe, Scorer, train_scorer
-from hubmodels.training.tables import save_in_half_precision
+from hubmodels.training.data.own_data import load_scored
+from hubmodels.training.data.reshaped import shuffled
+from hubmodels.training.running.cache import FeatureCache
+from hubmodels.training.running.options import add_encoder_options, checkpoint_file, run, training_parser
+from hubmodels.training.running.tables import save_in_half_precision
+from hubmodels.training.scoring.order_terms import fit_order_terms
+from hubmodels.training.scoring.scorer_training import MarkedEssays, Recipe, Scorer, train_scorer
 
 TRAINING_PARTS = ("train", "dev", "calibration")
 _SHUFFLED_STEP = 8

@@ -19,17 +19,17 @@ from hubmodels.models.tagger.configuration_tagger import ADAPTER, TaggerConfig
 from hubmodels.models.tagger.modeling_tagger import HEAD_GAIN, IGNORED, TaggerModel
 from hubmodels.models.tagger.processing_tagger import TaggerProcessor, Window
 from hubmodels.models.tagger.tags import KEEP, nearest_tag
-from hubmodels.training import own_data
-from hubmodels.training.adapter import save_adapter
-from hubmodels.training.broken_text import broken_pairs, learners_rates
-from hubmodels.training.corpora import load_fce, load_write_and_improve
-from hubmodels.training.frozen_int8 import freeze_in_int8
-from hubmodels.training.int8 import has_fast_int8
-from hubmodels.training.loop import Settings, fit
-from hubmodels.training.native import load_native
-from hubmodels.training.options import checkpoint_file, run, training_parser
-from hubmodels.training.pairs import Pair, essay_pairs
-from hubmodels.training.tagged import Tagged, commonest_tags, tagged_windows
+from hubmodels.training.correcting.adapter import save_adapter
+from hubmodels.training.data import own_data
+from hubmodels.training.data.broken_text import broken_pairs, learners_rates
+from hubmodels.training.data.corpora import load_fce, load_write_and_improve
+from hubmodels.training.data.native import load_native
+from hubmodels.training.data.pairs import Pair, essay_pairs
+from hubmodels.training.data.tagged import Tagged, commonest_tags, tagged_windows
+from hubmodels.training.running.frozen_int8 import freeze_in_int8
+from hubmodels.training.running.int8 import has_fast_int8
+from hubmodels.training.running.loop import Settings, fit
+from hubmodels.training.running.options import checkpoint_file, run, training_parser
 
 log = logging.getLogger(__name__)
 # Each word's pieces, then the labels of the words and of the gaps.

@@ -15,11 +15,11 @@ from wordfreq import get_frequency_dict
 from hubmodels.core.sharding import in_shards
 from hubmodels.models import VocabularyConfig, VocabularyModel, VocabularyProcessor
 from hubmodels.models.vocabulary.processing_vocabulary import count_terms, read_as
-from hubmodels.training.loop import Settings
-from hubmodels.training.options import checkpoint_file, run, training_parser
-from hubmodels.training.own_data import load_scored
-from hubmodels.training.tables import Table, fit_table, save_in_half_precision
-from hubmodels.training.word_lists import load_word_lists
+from hubmodels.training.data.own_data import load_scored
+from hubmodels.training.data.word_lists import load_word_lists
+from hubmodels.training.running.loop import Settings
+from hubmodels.training.running.options import checkpoint_file, run, training_parser
+from hubmodels.training.running.tables import Table, fit_table, save_in_half_precision
 
 # The source used Keras's Adam and batch size as they come.
 PUBLISHED_SETTINGS = Settings(learning_rate=1e-3, warmup_share=0.0, linear_decay=False, max_gradient_norm=None)

@@ -8,14 +8,14 @@ from accelerate import Accelerator
 
 from hubmodels.models import BUNDLED, WordRepairConfig, WordRepairModel, WordRepairProcessor
 from hubmodels.text.sentences import sentence_spans
-from hubmodels.training import own_data
-from hubmodels.training.corpora import load_fce, load_write_and_improve
-from hubmodels.training.language_models import train_language_models, untrained
-from hubmodels.training.loop import Settings
-from hubmodels.training.misspellings import misspellings, ranker_table, train_ranker, with_odd_words
-from hubmodels.training.native import load_native
-from hubmodels.training.options import checkpoint_file, run, training_parser
-from hubmodels.training.tables import Table, save_in_half_precision
+from hubmodels.training.correcting.language_models import train_language_models, untrained
+from hubmodels.training.correcting.misspellings import misspellings, ranker_table, train_ranker, with_odd_words
+from hubmodels.training.data import own_data
+from hubmodels.training.data.corpora import load_fce, load_write_and_improve
+from hubmodels.training.data.native import load_native
+from hubmodels.training.running.loop import Settings
+from hubmodels.training.running.options import checkpoint_file, run, training_parser
+from hubmodels.training.running.tables import Table, save_in_half_precision
 
 
 def ranker_tables(model: WordRepairModel, processor: WordRepairProcessor, data: Path, seed: int) -> list[Table]:

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from hubmodels.classroom.background import Marker
-from hubmodels.classroom.store import Store
+from hubmodels.classroom.marking.background import Marker
+from hubmodels.classroom.storage.store import Store
 from hubmodels.core.errors import InputError
 
 MAX_PAGES = 200

@@ -4,8 +4,12 @@ import threading
 from dataclasses import replace
 from typing import Literal
 
-from hubmodels.classroom import exporting, history, intake, roster, scorers
-from hubmodels.classroom.store import Assignment, Store
+from hubmodels.classroom.handback import exporting
+from hubmodels.classroom.intake import roster
+from hubmodels.classroom.intake import uploads as intake
+from hubmodels.classroom.reviewing import history
+from hubmodels.classroom.storage import scorers
+from hubmodels.classroom.storage.store import Assignment, Store
 from hubmodels.core.activity import current_activity
 from hubmodels.core.errors import InputError
 from hubmodels.reports.class_report import ClassReport

@@ -3,7 +3,8 @@
 from dataclasses import asdict
 from datetime import date
 
-from hubmodels.classroom import roster, scorers
+from hubmodels.classroom.intake import roster
+from hubmodels.classroom.storage import scorers
 from hubmodels.core.errors import InputError
 from hubmodels.ui.desk.access import Desk
 from hubmodels.ui.desk.calls import Download, Id, Json, Text, call

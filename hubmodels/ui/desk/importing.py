@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Literal
 
-from hubmodels.classroom import intake
+from hubmodels.classroom.intake import uploads as intake
 from hubmodels.core.errors import InputError
 from hubmodels.core.grading import Grading
 from hubmodels.documents import Document

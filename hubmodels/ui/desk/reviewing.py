@@ -7,11 +7,12 @@ from typing import Literal
 from weakref import WeakKeyDictionary
 
 from hubmodels.assessment.records import Assessment, Score, shown_mark
-from hubmodels.classroom import history, roster
-from hubmodels.classroom.database import GoneError
-from hubmodels.classroom.history import change_review
-from hubmodels.classroom.review import Mark, key_of, rule_of
-from hubmodels.classroom.store import Essay, Store
+from hubmodels.classroom.intake import roster
+from hubmodels.classroom.reviewing import history
+from hubmodels.classroom.reviewing.history import change_review
+from hubmodels.classroom.reviewing.review import Mark, key_of, rule_of
+from hubmodels.classroom.storage.database import GoneError
+from hubmodels.classroom.storage.store import Essay, Store
 from hubmodels.core.errors import InputError
 from hubmodels.core.scales import CEFR_LEVELS, Scale, weak_notice
 from hubmodels.reports.class_files import is_assessed

@@ -14,7 +14,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from hubmodels.classroom.database import GoneError, to_json
+from hubmodels.classroom.storage.database import GoneError, to_json
 from hubmodels.core.errors import HubmodelsError, InputError
 from hubmodels.ui.desk import assignments, classes, importing, reviewing  # noqa: F401 - They fill CALLS.
 from hubmodels.ui.desk.access import Access

@@ -1,0 +1,1 @@
+"""Stored essays become finished records for the writers."""

@@ -1,0 +1,1 @@
+"""Files become essays, and each essay gets its student."""

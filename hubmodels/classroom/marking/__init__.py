@@ -1,0 +1,1 @@
+"""Runs the models on whatever is not marked yet."""

@@ -1,0 +1,113 @@
+"""Marks the store's essays while the teacher reviews the first ones."""
+
+import logging
+import queue
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
+
+from hubmodels.assessment.assessor import Assessor
+from hubmodels.classroom.marking.job import save_results, unmarked
+from hubmodels.classroom.storage import scorers
+from hubmodels.classroom.storage.database import GoneError
+from hubmodels.classroom.storage.store import Store
+from hubmodels.core.errors import HubmodelsError
+from hubmodels.documents import Document
+
+# Whoever uses the models holds this.
+MODEL_LOCK = threading.RLock()
+# About three essays: stopping, and anyone else who needs the models, waits for one batch.
+_BATCH_CHARACTERS = 6000
+
+
+class Marker:
+    """One assignment at a time, on a thread of its own. Each result is saved as it comes."""
+
+    def __init__(self, assessor: Assessor) -> None:
+        self.assessor = assessor
+        self._jobs: queue.Queue[tuple[Store, int]] = queue.Queue()
+        self._unfinished: list[tuple[Store, int]] = []
+        self._with_scorer = lru_cache(2)(partial(scorers.with_archive, assessor))
+        threading.Thread(target=self._work, name="marker", daemon=True).start()
+
+    def assessor_for(self, store: Store, scorer_id: int | None) -> Assessor:
+        return self.assessor if scorer_id is None else self.assessor_with(scorers.archive_of(store, scorer_id))
+
+    def assessor_with(self, scorer: bytes) -> Assessor:
+        with MODEL_LOCK:
+            return self._with_scorer(scorer)
+
+    def start(self, store: Store, assignment_id: int) -> None:
+        self._unfinished.append((store, assignment_id))
+        try:
+            store.update_assignment(assignment_id, is_marking=True, failure="")
+        finally:
+            self._jobs.put((store, assignment_id))
+
+    def stop(self, store: Store, assignment_id: int) -> None:
+        store.update_assignment(assignment_id, is_marking=False)
+
+    def resume(self, store: Store) -> None:
+        """Carries on with whatever was being marked when the program last ended."""
+        for (assignment_id,) in store.rows("SELECT id FROM assignments WHERE is_marking ORDER BY id"):
+            self.start(store, assignment_id)
+
+    def has(self, store: Store, assignment_id: int) -> bool:
+        return (store, assignment_id) in self._unfinished
+
+    def wait(self) -> None:
+        self._jobs.join()
+
+    def _work(self) -> None:
+        while True:
+            try:
+                self._run(*self._jobs.get())
+            except Exception:  # Even the failure could not be saved. Later jobs still get their turn.
+                logging.exception("Marking failed.")
+            finally:
+                self._jobs.task_done()
+
+    def _run(self, store: Store, assignment_id: int) -> None:
+        failure = ""
+        try:
+            self._mark(store, assignment_id)
+        except GoneError:
+            pass
+        except HubmodelsError as error:
+            failure = str(error)
+        except Exception:
+            logging.exception("Marking failed.")
+            failure = "Marking stopped on an unexpected error. The window that started hubmodels has the details."
+        finally:
+            with store.transaction():
+                self._unfinished.remove((store, assignment_id))
+                if not self.has(store, assignment_id):
+                    store.update_assignment(assignment_id, is_marking=False, failure=failure)
+
+    def _mark(self, store: Store, assignment_id: int) -> None:
+        assignment = store.assignment(assignment_id)
+        if not assignment.is_marking:
+            return
+        assessor, task = self.assessor_for(store, assignment.scorer_id), assignment.task
+        with MODEL_LOCK:
+            documents = unmarked(store, assignment, assessor)
+        for batch in _small_batches([replace(document, id=str(essay_id)) for essay_id, document in documents.items()]):
+            now = store.assignment(assignment_id)
+            if not now.is_marking or (now.task, now.scorer_id) != (task, assignment.scorer_id):
+                return
+            with MODEL_LOCK:
+                records = list(assessor.assess(batch, task.only, task.mode))
+            save_results(store, {int(record.id): record for record in records})
+
+
+def _small_batches(documents: Sequence[Document]) -> Iterator[list[Document]]:
+    """The first essay goes alone, so that there is soon one to review."""
+    batch, room = [], 0
+    for document in documents:
+        batch.append(document)
+        if (room := room - len(document.text)) <= 0:
+            yield batch
+            batch, room = [], _BATCH_CHARACTERS
+    if batch:
+        yield batch

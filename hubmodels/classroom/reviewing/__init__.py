@@ -1,0 +1,1 @@
+"""A teacher's changes to the results."""

@@ -1,0 +1,138 @@
+"""A teacher's changes to one essay. They are kept apart from the models' result, and laid over it."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from hubmodels.assessment.records import Assessment, Comment
+from hubmodels.classroom.reviewing.overruling import overruled, teachers_score
+from hubmodels.core.errors import InputError
+from hubmodels.core.scales import Scale
+from hubmodels.rules import CODES, code_of
+from hubmodels.text.edits import Edit, Flag, apply_edits
+
+Mark = Edit | Flag
+
+
+def key_of(mark: Mark) -> str:
+    """The same for the same mark, whenever and by whichever model the essay is marked."""
+    return f"{mark.start}:{mark.end}" + (f":{mark.replacement}" if isinstance(mark, Edit) else "")
+
+
+def rule_of(mark: Mark) -> str:
+    """Marks with no rule are grouped by their code."""
+    return mark.rule or code_of(mark)
+
+
+def _clash(first: Mark, second: Mark) -> bool:
+    return (first.start, first.end) == (second.start, second.end) or (
+        first.start < second.end and second.start < first.end
+    )
+
+
+@dataclass(frozen=True)
+class Review:
+    """`verdicts` keep (True) or reject single marks, by key, whatever has been said of their rule.
+
+    The teacher's own `edits` and `flags` hide any of the models' marks on the same words.
+    """
+
+    verdicts: dict[str, bool] = field(default_factory=dict)
+    rejected_rules: tuple[str, ...] = ()
+    edits: tuple[Edit, ...] = ()
+    flags: tuple[Flag, ...] = ()
+    comments: tuple[Comment, ...] = ()
+    end_comment: str = ""
+    level: str = ""
+    scores: dict[str, str] = field(default_factory=dict)
+    is_done: bool = False
+
+    @property
+    def own_marks(self) -> list[Mark]:
+        return [*self.edits, *self.flags]
+
+    def marks(self, result: Assessment, rejected_by_class: Collection[str]) -> list[tuple[Mark, bool]]:
+        """Every mark that is not hidden, in order, and whether it is kept."""
+        own, rules = self.own_marks, {*self.rejected_rules, *rejected_by_class}
+        marks = [
+            (mark, self.verdicts.get(key_of(mark), rule_of(mark) not in rules))
+            for mark in result.marked_places
+            if not any(_clash(mark, other) for other in own)
+        ]
+        return sorted([*marks, *((mark, True) for mark in own)], key=lambda item: (item[0].start, item[0].end))
+
+    def applied(
+        self, result: Assessment, scales: Mapping[str, Scale], rejected_by_class: Collection[str] = ()
+    ) -> Assessment:
+        """The record that the desk shows and that is exported."""
+        kept = [mark for mark, is_kept in self.marks(result, rejected_by_class) if is_kept]
+        edits = [mark for mark in kept if isinstance(mark, Edit)]
+        record = replace(
+            result,
+            edits=edits,
+            flags=[mark for mark in kept if isinstance(mark, Flag)],
+            rounds=result.rounds if edits == result.edits else [],
+            corrected=apply_edits(result.text, edits),
+            comments=list(self.comments),
+            end_comment=self.end_comment,
+        )
+        try:
+            return overruled(record, self.level, self.scores, scales)
+        except InputError as error:  # Some are still to be typed, or the scorer has changed since.
+            record = overruled(record, self.level, {}, scales)
+            return replace(record, warnings=[*record.warnings, f"Your scores do not count yet. {error}"])
+
+    def with_verdict(self, key: str, is_kept: bool) -> Self:
+        return replace(self, verdicts=self.verdicts | {key: is_kept})
+
+    def with_rule(self, result: Assessment, rule: str, is_kept: bool) -> Self:
+        keys = {key_of(mark) for mark in result.marked_places if rule_of(mark) == rule}
+        others = tuple(other for other in self.rejected_rules if other != rule)
+        verdicts = {key: verdict for key, verdict in self.verdicts.items() if key not in keys}
+        return replace(self, verdicts=verdicts, rejected_rules=others if is_kept else (*others, rule))
+
+    def with_mark(self, result: Assessment, start: int, end: int, replacement: str, reason: str, code: str) -> Self:
+        """A correction or, where `replacement` is what the student wrote, a flag. It may reword another mark."""
+        _check_span(result.text, start, end)
+        if code not in CODES:
+            raise InputError("Choose the kind of error.")
+        is_flag = replacement == result.text[start:end]
+        if is_flag and start == end:
+            raise InputError("Type the words to add.")
+        mark: Mark = Flag(start, end, "", reason) if is_flag else Edit(start, end, replacement, "", reason)
+        # A rule stays true only of the fix that it was found for.
+        same = (m for m in result.marked_places if key_of(m) == key_of(mark) and code_of(m) == code)
+        if found := next(same, None):
+            mark = replace(mark, type=found.type, rule=found.rule)
+        others = [other for other in self.own_marks if not _clash(mark, other)]
+        return self._with_own([*others, replace(mark, code=code, by_teacher=True)])
+
+    def without_mark(self, key: str) -> Self:
+        return self._with_own([mark for mark in self.own_marks if key_of(mark) != key])
+
+    def _with_own(self, marks: list[Mark]) -> Self:
+        edits, flags = (m for m in marks if isinstance(m, Edit)), (m for m in marks if isinstance(m, Flag))
+        return replace(self, edits=tuple(edits), flags=tuple(flags))
+
+    def with_comment(self, text: str, start: int, end: int, comment: str) -> Self:
+        """A blank `comment` removes the one on those words."""
+        _check_span(text, start, end)
+        if start == end:
+            raise InputError("Select the words that the comment is about.")
+        comments = [other for other in self.comments if (other.start, other.end) != (start, end)]
+        comments += [Comment(start, end, comment.strip())] * bool(comment.strip())
+        return replace(self, comments=tuple(sorted(comments, key=lambda found: (found.start, found.end))))
+
+    def with_score(self, trait: str, mark: str, scales: Mapping[str, Scale]) -> Self:
+        """A blank `mark` gives the score back to the model. One that is not on the scale is refused, and not kept."""
+        if trait not in scales:
+            raise InputError(f"This assignment has no score for {trait}.")
+        if mark.strip():
+            teachers_score(trait, mark, scales[trait])
+        scores = {name: found for name, found in (self.scores | {trait: mark.strip()}).items() if found}
+        return replace(self, scores=scores)
+
+
+def _check_span(text: str, start: int, end: int) -> None:
+    if not 0 <= start <= end <= len(text):
+        raise InputError("Those words are not in the essay.")

@@ -1,0 +1,1 @@
+"""The SQLite file that a class is kept in."""

@@ -1,0 +1,1 @@
+"""Training the parts of the corrector, and tuning them together."""

@@ -1,0 +1,1 @@
+"""Corpora, the split, and texts that are made from them."""

@@ -1,0 +1,1 @@
+"""Fitting the heads that place and score essays."""
