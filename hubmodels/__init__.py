@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from hubmodels.correction.explanations.pairs import explain
     from hubmodels.rubric.fitting import fit
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Assessment", "Checkpoints", "HubmodelsError", "assess", "explain", "fit"]
 
 # Imported on first use, so that `hubmodels --help` loads no torch.
