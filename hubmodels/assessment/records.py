@@ -1,12 +1,16 @@
 """The result for one text. `to_dict` gives a line of results.jsonl."""
 
-from dataclasses import asdict, dataclass, field
-from typing import Any, Self
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from pydantic import TypeAdapter
 
 from hubmodels.core.results import Level, Score
 from hubmodels.documents.records import blanked
 from hubmodels.text.edits import LIKELY, Edit, Flag, Round
-from hubmodels.text.profile import LevelledWord, Profile
+from hubmodels.text.profile import Profile
 
 RESULTS_FORMAT = 1
 FATES = ("fixed", "remaining", "new", "removed")
@@ -72,17 +76,6 @@ class Revision:
     removed: list[DraftMark]
 
 
-_LISTS = {
-    "edits": Edit,
-    "flags": Flag,
-    "rounds": Round,
-    "comments": Comment,
-    "remarks": Remark,
-    "praise": Remark,
-    "task_points": TaskPoint,
-}
-
-
 def shown_mark(score: Score) -> str:
     return score.mark or f"{score.value:.1f}"
 
@@ -136,23 +129,17 @@ class Assessment:
         return [mark for mark in self.marked_places if isinstance(mark, Edit) or (mark.confidence or 1) >= LIKELY]
 
     def to_dict(self) -> dict[str, Any]:
-        line = {"format": RESULTS_FORMAT, **asdict(self)}
+        line = {"format": RESULTS_FORMAT, **_adapter().dump_python(self, warnings=False)}
         for score in (line["scores"] or {}).values():
             if score["mark"] is None:
                 del score["mark"]
         return line
 
     @classmethod
-    def from_dict(cls, line: dict[str, Any]) -> Self:
-        fields = {name: value for name, value in line.items() if name != "format"}
-        fields["cefr"] = line["cefr"] and Level(**line["cefr"])
-        fields["scores"] = line["scores"] and {trait: Score(**score) for trait, score in line["scores"].items()}
-        for name, kind in _LISTS.items():
-            fields[name] = [kind(**item) for item in line.get(name, [])]
-        fields["set_aside"] = [tuple(span) for span in line.get("set_aside", [])]
-        if revision := line.get("revision"):
-            marks = {fate: [DraftMark(**mark) for mark in revision[fate]] for fate in FATES}
-            fields["revision"] = Revision(revision["previous_id"], **marks)
-        if profile := line["vocabulary"]:
-            fields["vocabulary"] = Profile(**profile | {"words": [LevelledWord(**word) for word in profile["words"]]})
-        return cls(**fields)
+    def from_dict(cls, line: Mapping[str, Any]) -> "Assessment":
+        return _adapter().validate_python(line)
+
+
+@cache
+def _adapter() -> TypeAdapter[Assessment]:
+    return TypeAdapter(Assessment)
