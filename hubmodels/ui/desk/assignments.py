@@ -1,6 +1,5 @@
 """Calls on one assignment: its settings, its marking, its panels and its export."""
 
-import threading
 from dataclasses import replace
 from typing import Literal
 
@@ -9,35 +8,14 @@ from hubmodels.classroom.intake import roster
 from hubmodels.classroom.intake import uploads as intake
 from hubmodels.classroom.reviewing import history
 from hubmodels.classroom.storage import scorers
-from hubmodels.classroom.storage.store import Assignment, Store
+from hubmodels.classroom.storage.store import Store
 from hubmodels.core.activity import current_activity
 from hubmodels.core.errors import InputError
-from hubmodels.reports.class_report import ClassReport
 from hubmodels.reports.tracked_changes import zipped
-from hubmodels.ui import lesson_panel, progress_panel, sheets_panel
 from hubmodels.ui.desk.access import Desk
 from hubmodels.ui.desk.calls import Download, Id, Json, Text, call
 from hubmodels.ui.desk.classes import saved_scorers
-from hubmodels.ui.panels import Form, Panel
-
-# Matplotlib draws one figure at a time.
-_WRITING = threading.Lock()
-
-
-def _report_html(store: Store, assignment: Assignment) -> str:
-    marking, records = exporting.marked_class(store, assignment.id)
-    report = ClassReport(marking.scales, marking.options)
-    for record in records:
-        report.add(marking.finished(record))
-    return report.body([])
-
-
-PANELS = {
-    "report": Panel("Report", _report_html),
-    "sheets": sheets_panel.PANEL,
-    "lesson": lesson_panel.PANEL,
-    "progress": progress_panel.PANEL,
-}
+from hubmodels.ui.desk.panels import WRITING
 
 
 @call
@@ -69,7 +47,6 @@ def assignment(desk: Desk, assignment_id: Id) -> Json:
         "failure": found.failure,
         "to_confirm": len(roster.likely_matches(store, found.class_id)),
         "last_change": last and last._asdict(),
-        "panels": {name: panel.title for name, panel in PANELS.items()},
         "is_kept": bool(store.path),
         **store.counts(found.id),
     }
@@ -127,35 +104,8 @@ def export(desk: Desk, assignment_id: Id) -> Download:
     found, counts = desk.store.assignment(assignment_id), desk.store.counts(assignment_id)
     if not counts["essays"]:
         raise InputError("Add the essays first.")
-    with _WRITING:
+    with WRITING:
         files, notes = exporting.exported(desk.store, assignment_id)
     if waiting := counts["essays"] - counts["marked"]:
         notes.insert(0, f"Not marked yet, and so exported without marks: {waiting} of {counts['essays']} essays.")
     return Download(f"{exporting.export_name(desk.store, found)}.zip", zipped(files), notes)
-
-
-def _panel(name: str) -> Panel:
-    if name not in PANELS:
-        raise InputError("There is no such page.")
-    return PANELS[name]
-
-
-@call
-def panel(desk: Desk, assignment_id: Id, name: str) -> str:
-    with _WRITING:
-        return _panel(name).html(desk.store, desk.store.assignment(assignment_id))
-
-
-@call
-def change_panel(desk: Desk, assignment_id: Id, name: str, form: Form) -> None:
-    if change := _panel(name).change:
-        change(desk.store, desk.store.assignment(assignment_id), form)
-
-
-@call
-def panel_file(desk: Desk, assignment_id: Id, name: str, file: str) -> Download:
-    found, write = desk.store.assignment(assignment_id), _panel(name).file
-    if write is None:
-        raise InputError("This page has no files.")
-    with _WRITING:
-        return Download(f"{exporting.export_name(desk.store, found)} - {file}", write(desk.store, found, file))

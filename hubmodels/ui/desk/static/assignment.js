@@ -10,7 +10,7 @@ import { change, connection, query } from "./server.js";
 export function assignmentView(at) {
   const assignment = query("assignment", { assignment_id: at.assignment });
   if (!assignment) return null;
-  const tabs = { essays: "Essays", ...(assignment.essays ? { review: "Review", ...assignment.panels } : {}) };
+  const tabs = { essays: "Essays", ...(assignment.essays ? { review: "Review", report: "Report", sheets: "Sheets", lesson: "Lesson", progress: "Progress" } : {}) };
   const tab = at.tab in tabs ? at.tab : assignment.essays ? "review" : "essays";
   const tabLink = ([name, title]) => h("a", { href: address({ ...at, tab: name }), "aria-current": name === tab && "page" }, title);
   return h(".stack",
