@@ -152,8 +152,11 @@ class Assessor:
         if record.cefr or record.scores:
             record.warnings += screening.cautions(reading.text)
         if found is not None:
-            record.corrected, record.edits = found.corrected, found.edits
-            record.flags, record.rounds = found.flags, found.rounds
+            record.corrected = found.corrected
+            record.edits = found.edits
+            record.flags = found.flags
+            record.rounds = found.rounds
+            record.sentences = found.sentences
             leave_template_alone(record)
 
 

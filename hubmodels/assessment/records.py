@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from hubmodels.core.results import Level, Score
 from hubmodels.documents.records import blanked
-from hubmodels.text.edits import LIKELY, Edit, Flag, Round
+from hubmodels.text.edits import LIKELY, Edit, Flag, Round, SentenceState
 from hubmodels.text.profile import Profile
 
 RESULTS_FORMAT = 1
@@ -90,6 +90,7 @@ class Assessment:
     `comments` and `end_comment` are a teacher's; their own corrections are among `edits` and `flags`.
     `set_aside` holds the spans of `text` that are not the student's own writing, such as the task.
     `student_id` is the school system's, where it has one that is the same in every assignment.
+    `sentences` says which sentences read as right once corrected. It is empty if none was read back.
     """
 
     id: str
@@ -113,6 +114,7 @@ class Assessment:
     task_points: list[TaskPoint] = field(default_factory=list)
     revision: Revision | None = None
     set_aside: list[tuple[int, int]] = field(default_factory=list)
+    sentences: list[SentenceState] = field(default_factory=list)
 
     @property
     def own_text(self) -> str:

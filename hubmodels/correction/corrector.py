@@ -16,7 +16,7 @@ from hubmodels.correction.second_look import proven
 from hubmodels.correction.segments import segment_text
 from hubmodels.models.engine.sessions import foreman
 from hubmodels.models.predictor import Reading
-from hubmodels.text.edits import Edit, Flag, Round
+from hubmodels.text.edits import Edit, Flag, Round, SentenceState, State
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class Correction:
     edits: list[Edit]
     flags: list[Flag] = field(default_factory=list)
     rounds: list[Round] = field(default_factory=list)
+    sentences: list[SentenceState] = field(default_factory=list)
 
 
 @dataclass
@@ -49,13 +50,18 @@ class Corrector:
         return list(map(self.correction, self.read(readings)))
 
     def correction(self, sentences: Sequence[Sentence]) -> Correction:
-        edits, flags = [], []
+        correction = Correction([])
         for sentence in sentences:
             candidates = self.rated(sentence)
             chosen = self.chosen(sentence, candidates)
-            edits += edits_of(sentence, chosen, self.finish)
-            flags += self.flags(sentence, candidates, chosen)
-        return Correction(edits, flags)
+            edits = edits_of(sentence, chosen, self.finish)
+            flags = self.flags(sentence, candidates, chosen)
+            tokens = sentence.segment.tokens
+            state: State = "unfinished" if flags else "mended" if edits else "clean"
+            correction.edits.extend(edits)
+            correction.flags.extend(flags)
+            correction.sentences.append(SentenceState(tokens[0].start, tokens[-1].end, state))
+        return correction
 
     def start(self, readings: Sequence[Reading]) -> None:
         """Consult the quick proposers, and leave the slow ones at work. `read` gives the outcome."""

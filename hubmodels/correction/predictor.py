@@ -26,7 +26,7 @@ from hubmodels.models.corrector.decoding import Rewriter, runtime_of
 from hubmodels.models.corrector.modeling_corrector import CorrectorModel
 from hubmodels.models.predictor import Chosen, Predictor, Reading, checkpoint_folder
 from hubmodels.rules.checks import certain_edits
-from hubmodels.text.edits import Edit, Flag, Round, apply_edits
+from hubmodels.text.edits import Edit, Flag, Round, SentenceState, apply_edits
 from hubmodels.text.parsing import parse
 
 _HELPERS = ("tagger", "word_repair")
@@ -38,6 +38,7 @@ class Corrected:
     edits: list[Edit]
     flags: list[Flag]
     rounds: list[Round]
+    sentences: list[SentenceState]
 
 
 @lru_cache(1000)
@@ -129,5 +130,5 @@ class CorrectorPredictor(Predictor[Corrected]):
             edits = explain_edits(reading.parsed, found.edits) if found.edits else []
             # Explaining can widen an edit over a flagged word.
             flags = [f for f in found.flags if not any(e.start < f.end and f.start < e.end for e in edits)]
-            results.append(Corrected(apply_edits(reading.text, edits), edits, flags, found.rounds))
+            results.append(Corrected(apply_edits(reading.text, edits), edits, flags, found.rounds, found.sentences))
         return results
