@@ -11,6 +11,7 @@ from hubmodels.core.results import Level, Score
 from hubmodels.documents.records import blanked
 from hubmodels.text.edits import LIKELY, Edit, Flag, Round, SentenceState
 from hubmodels.text.profile import Profile
+from hubmodels.text.screening import is_too_short
 
 RESULTS_FORMAT = 1
 FATES = ("fixed", "remaining", "new", "removed")
@@ -119,6 +120,23 @@ class Assessment:
     @property
     def own_text(self) -> str:
         return blanked(self.text, self.set_aside)
+
+    @property
+    def shown_level(self) -> str:
+        """The level as people read it: a teacher's own, "B1" or "A2/B1". It is empty for a text that is too short."""
+        if self.cefr is None:
+            return ""
+        if "cefr" in self.overruled:
+            return self.cefr.level
+        return "" if is_too_short(self.own_text) else self.cefr.shown
+
+    @property
+    def shown_scores(self) -> dict[str, Score]:
+        """The scores that people see. A text that is too short keeps only a teacher's marks, or their own scorer's."""
+        scores = self.scores or {}
+        if not is_too_short(self.own_text):
+            return scores
+        return {trait: score for trait, score in scores.items() if trait in self.overruled or score.mark is not None}
 
     @property
     def marked_places(self) -> list[Edit | Flag]:

@@ -2,6 +2,7 @@
 
 import regex
 
+from hubmodels.text.counting import count_words
 from hubmodels.text.lexicon import zipf
 from hubmodels.text.normalise import plain
 from hubmodels.text.oddities import oddities
@@ -9,7 +10,7 @@ from hubmodels.text.unknown_words import foreign_zipf
 
 MAX_WORDS = 25_000
 MAX_CHARACTERS = 250_000
-_SHORT_WORDS = 30
+MIN_WORDS = 30
 _LONG_WORDS = 1_500
 _WORDS_TO_JUDGE_LANGUAGE = 15
 # About three quarters of a learner's words are this common in English, and a fifth of a Spanish text's.
@@ -56,11 +57,16 @@ def _is_foreign_line(words: list[str]) -> bool:
     return foreign > max(1, len(words) / 2)
 
 
+def is_too_short(text: str) -> bool:
+    """Whether a text has too few words to be given a level or a score."""
+    return count_words(text) < MIN_WORDS
+
+
 def cautions(text: str) -> list[str]:
     """Reasons to doubt the level and scores of a text that gets them."""
-    words, found = len(text.split()), oddities(text)
-    if words < _SHORT_WORDS:
-        found.append(f"The text is too short: under {_SHORT_WORDS} words, its level and scores are only a rough guess.")
-    if words > _LONG_WORDS:
+    found = oddities(text)
+    if is_too_short(text):
+        found.append(f"The text is too short: under {MIN_WORDS} words, a level or score would be only a rough guess.")
+    if count_words(text) > _LONG_WORDS:
         found.append(f"The text has over {_LONG_WORDS:,} words. All was read, but the models learnt on shorter ones.")
     return found
