@@ -16,7 +16,20 @@ from hubmodels.documents.sources import OUTPUT_MARK
 _LEDGER_FORMAT = 1
 
 
-class OutputFolder:
+class Folder:
+    """Where the writers put their files. This one is in memory."""
+
+    def __init__(self) -> None:
+        self.files: dict[str, bytes] = {}
+
+    def write(self, name: str, content: bytes) -> None:
+        self.files[name] = content
+
+    def read(self, name: str) -> bytes:
+        return self.files[name]
+
+
+class OutputFolder(Folder):
     """A ledger gets each file's name and hash before the file takes its place, so no file of ours is ever unlisted.
 
     `memory` is what the last run to finish left for the next one. `notes` say where its files were kept.
@@ -55,6 +68,9 @@ class OutputFolder:
         draft = self.workings / "draft"
         draft.write_bytes(content)
         self.adopt(name, draft)
+
+    def read(self, name: str) -> bytes:
+        return (self.path / name).read_bytes()
 
     def adopt(self, name: str, draft: Path) -> None:
         self._check(name)
