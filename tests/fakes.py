@@ -11,7 +11,7 @@ from hubmodels.core.results import Level, Score
 from hubmodels.core.scales import CEFR_LEVELS, TRAIT_SCALES
 from hubmodels.correction.corrector import Corrector
 from hubmodels.correction.predictor import CorrectorPredictor
-from hubmodels.correction.proposers.finding import EditProposer
+from hubmodels.correction.proposers.rule_based import EditProposer
 from hubmodels.correction.proposers.speller import SpellingProposer
 from hubmodels.models.predictor import Predictor
 from hubmodels.models.scorer.predictor import Scores

@@ -17,8 +17,8 @@ from hubmodels.correction.corrector import Correction, Corrector
 from hubmodels.correction.explanations import explain_edits
 from hubmodels.correction.fluent_mode import fluent
 from hubmodels.correction.language_model import fluency_scorer
-from hubmodels.correction.proposers.finding import EditProposer
 from hubmodels.correction.proposers.rewriting import RewriteProposer
+from hubmodels.correction.proposers.rule_based import EditProposer
 from hubmodels.correction.proposers.speller import SpellingProposer
 from hubmodels.correction.proposers.tagging import TagProposer
 from hubmodels.models.corrector.configuration_corrector import LEFT_TO_RIGHT, RIGHT_TO_LEFT, CorrectorConfig

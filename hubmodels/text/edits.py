@@ -53,11 +53,13 @@ class SentenceState:
 
     It is "clean" if it reads as right with no edit, and "mended" if it does with its edits.
     An "unfinished" one may still hold an error, whether or not a flag shows where.
+    `confidence` is the chance that a marker would leave the corrected sentence as it is.
     """
 
     start: int
     end: int
     state: State
+    confidence: float | None = None
 
     def holds(self, mark: Edit | Flag) -> bool:
         return self.start <= mark.start <= self.end and (mark.start < self.end or mark.start == mark.end)
@@ -123,7 +125,8 @@ def _reviewed_state(state: State, marks: Sequence[Edit | Flag]) -> State:
 
 def apply_edits(text: str, edits: Iterable[Edit | Repair]) -> str:
     """`text` with `edits`, which are in order and do not overlap."""
-    pieces, position = [], 0
+    pieces = []
+    position = 0
     for edit in edits:
         if not position <= edit.start <= edit.end <= len(text):
             raise ValueError(f"The edit at {edit.start}-{edit.end} overlaps another or lies outside the text.")

@@ -13,8 +13,8 @@ from hubmodels.correction.combiner import combine
 from hubmodels.correction.corrector import Corrector
 from hubmodels.correction.fluent_mode import fluent
 from hubmodels.correction.proposals import Opinion, Proposal
-from hubmodels.correction.proposers.finding import EditProposer
 from hubmodels.correction.proposers.rewriting import RewriteProposer
+from hubmodels.correction.proposers.rule_based import EditProposer
 from hubmodels.correction.proposers.speller import SpellingProposer
 from hubmodels.models import CorrectorConfig
 from hubmodels.models.corrector.processing_corrector import Rewrite

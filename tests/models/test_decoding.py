@@ -9,11 +9,11 @@ from transformers import GPT2LMHeadModel, T5Config, T5ForConditionalGeneration
 from hubmodels.correction.fluent_mode import boost
 from hubmodels.correction.language_model import FluencyScorer
 from hubmodels.models import BUNDLED, CorrectorConfig, CorrectorModel, CorrectorProcessor
-from hubmodels.models.corrector import drafting
+from hubmodels.models.corrector import speculative_decoding
 from hubmodels.models.corrector.decoding import Rewriter, runtime_of
-from hubmodels.models.corrector.drafting import Hypothesis, decode
 from hubmodels.models.corrector.processing_corrector import Rewrite
 from hubmodels.models.corrector.runtime import TorchBatch
+from hubmodels.models.corrector.speculative_decoding import Hypothesis, decode
 
 SOURCES = [[*range(10 + n, 10 + 3 * n), 1] for n in (1, 2, 5, 6, 11)]
 
@@ -35,7 +35,7 @@ def processor(tiny_t5):
 
 
 @pytest.mark.parametrize("kind", ["torch", "engine", "engine, for the first T5"])
-def test_drafting_equals_greedy_generate_whatever_the_draft(model, processor, kind):
+def test_speculative_decoding_equals_greedy_generate_whatever_the_draft(model, processor, kind):
     if "first" in kind:
         torch.manual_seed(0)
         shape = {"d_model": 32, "d_kv": 8, "d_ff": 64, "num_layers": 2, "num_heads": 2}
@@ -54,7 +54,7 @@ def test_neither_its_batch_nor_its_draft_changes_what_a_sentence_gets(model, pro
     runtime = runtime_of(model, processor)
     alone = [decoded([runtime], [source])[0] for source in SOURCES]
     for room, drafts in ((30, SOURCES), (600, SOURCES), (600, [found.tokens for found in alone])):
-        monkeypatch.setattr(drafting, "_BATCH_TOKENS", room)
+        monkeypatch.setattr(speculative_decoding, "_BATCH_TOKENS", room)
         for first, second in zip(alone, decoded([runtime], SOURCES, drafts), strict=True):
             assert (first.tokens, first.log_probabilities) == (second.tokens, second.log_probabilities)
 

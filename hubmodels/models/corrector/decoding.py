@@ -13,11 +13,11 @@ from cachetools import LRUCache
 
 from hubmodels.core.downloads import model_folder
 from hubmodels.models.corrector.configuration_corrector import LEFT_TO_RIGHT, RIGHT_TO_LEFT, CorrectorConfig
-from hubmodels.models.corrector.drafting import Hypothesis, decode
 from hubmodels.models.corrector.graph import convert
 from hubmodels.models.corrector.modeling_corrector import CorrectorModel
 from hubmodels.models.corrector.processing_corrector import CorrectorProcessor, Rewrite, reverse_words
 from hubmodels.models.corrector.runtime import EngineBatch, Runtime, TorchBatch
+from hubmodels.models.corrector.speculative_decoding import Hypothesis, decode
 from hubmodels.models.engine.sessions import converted, uses_engine
 
 # A runner-up that is this many nats behind says nothing.

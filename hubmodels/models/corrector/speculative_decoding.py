@@ -1,4 +1,4 @@
-"""Greedy decoding that guesses the next tokens from the input, since most of them are copies.
+"""Speculative decoding, whose draft is the input itself, since most tokens are copies.
 
 One pass checks a whole guess. The result is that of token-by-token greedy decoding.
 """
@@ -105,7 +105,8 @@ class Hypothesis:
         if position < len(self.opening):
             return self.opening[position]
         is_copy = self._copied_in_a_row > 0 and self.draft[self._cursor : self._cursor + 1] == [choices[0][0]]
-        chosen = choices.pop(is_copy and choices[1][1] + self.boldness > choices[0][1])
+        prefers_change = is_copy and choices[1][1] + self.boldness > choices[0][1]
+        chosen = choices.pop(1 if prefers_change else 0)
         self.forks += [Fork(chosen[1] - score, position, token, score) for token, score in choices]
         return chosen
 
@@ -130,7 +131,8 @@ def _batches(hypotheses: Sequence[Hypothesis]) -> Iterator[list[Hypothesis]]:
     tokens = sum(len(hypothesis.source) for hypothesis in waiting)
     count = worker_count() * -(-tokens // (worker_count() * _BATCH_TOKENS))
     while waiting:
-        batch, room = [], tokens / count
+        batch = []
+        room = tokens / count
         while waiting and room > 0:
             batch.append(waiting.pop())
             room -= len(batch[-1].source)
@@ -140,7 +142,8 @@ def _batches(hypotheses: Sequence[Hypothesis]) -> Iterator[list[Hypothesis]]:
 def _decode_batch(runtimes: Sequence[Runtime], live: list[Hypothesis]) -> None:
     batches = [runtime([hypothesis.source for hypothesis in live]) for runtime in runtimes]
     while live:
-        written, fed = [[_START, *h.tokens][:-1] for h in live], [h.feed() for h in live]
+        written = [[_START, *hypothesis.tokens][:-1] for hypothesis in live]
+        fed = [hypothesis.feed() for hypothesis in live]
         steps = [batch.step(written, fed) for batch in batches]
         best, scores = _likeliest(steps[0] if len(steps) == 1 else log_softmax(np.mean(steps, 0), -1))
         row = 0
@@ -157,7 +160,9 @@ def _decode_batch(runtimes: Sequence[Runtime], live: list[Hypothesis]) -> None:
 
 def _likeliest(scores: np.ndarray) -> tuple[list[list[int]], list[list[float]]]:
     """A few passes of argmax are far quicker than a partial sort. They overwrite `scores`."""
-    rows, tokens, found = np.arange(len(scores)), [], []
+    rows = np.arange(len(scores))
+    tokens = []
+    found = []
     for _ in range(_CHOICES):
         tokens.append(scores.argmax(1))
         found.append(scores[rows, tokens[-1]])
