@@ -8,8 +8,8 @@ from spacy.tokens import Token
 
 from hubmodels.rules import families  # noqa: F401 (registers the rules)
 from hubmodels.rules.catalogue import RULES
-from hubmodels.rules.syntax import opens_sentence, word_bounds
-from hubmodels.rules.ways import BREAKERS, Breaker, Way
+from hubmodels.rules.error_patterns import BREAKERS, Breaker, ErrorPattern
+from hubmodels.rules.quoting import opens_sentence, word_bounds
 from hubmodels.text.parsing import ParsedText
 
 _STEMS = {"ca": "can", "wo": "will", "sha": "shall"}
@@ -39,16 +39,16 @@ def slips(correct: ParsedText, *, only_sure: bool = False, tokens: Iterable[int]
     To sample a long text quickly, name the `tokens` to look at.
     """
     for token in correct.doc if tokens is None else map(correct.doc.__getitem__, tokens):
-        for _, way in ranked_ways(token):
-            if way.wrong and (way.is_sure or not only_sure):
-                yield from slips_of(correct, way)
+        for _, pattern in ranked_patterns(token):
+            if pattern.wrong and (pattern.is_sure or not only_sure):
+                yield from slips_of(correct, pattern)
 
 
-def ranked_ways(token: Token) -> Iterator[tuple[int, Way]]:
-    """Each way comes with the place of its function among all the rules' functions."""
+def ranked_patterns(token: Token) -> Iterator[tuple[int, ErrorPattern]]:
+    """Each pattern comes with the place of its function among all the rules' functions."""
     for rank, breaker in _breakers(token.tag_):
-        for way in breaker(token):
-            yield rank, way
+        for pattern in breaker(token):
+            yield rank, pattern
 
 
 @cache
@@ -56,27 +56,31 @@ def _breakers(tag: str) -> list[tuple[int, Breaker]]:
     return [(rank, breaker) for rank, (tags, breaker) in enumerate(BREAKERS) if tag.startswith(tags)]
 
 
-def slips_of(correct: ParsedText, way: Way) -> Iterator[Slip]:
-    evidence = tuple((correct.starts[token.i], correct.ends[token.i]) for token in way.evidence)
-    for wrong in way.wrong:
-        start, end, written = _written(correct, way, wrong)
+def slips_of(correct: ParsedText, pattern: ErrorPattern) -> Iterator[Slip]:
+    evidence = tuple((correct.starts[token.i], correct.ends[token.i]) for token in pattern.evidence)
+    for wrong in pattern.wrong:
+        start, end, written = _written(correct, pattern, wrong)
         replaced = correct.text[start:end]
         if written != replaced and "\n" not in replaced:
-            yield Slip(way.rule, start, end, written, evidence, way.is_sure)
+            yield Slip(pattern.rule, start, end, written, evidence, pattern.is_sure)
 
 
-def _written(correct: ParsedText, way: Way, wrong: str) -> tuple[int, int, str]:
+def _written(correct: ParsedText, pattern: ErrorPattern, wrong: str) -> tuple[int, int, str]:
     """`wrong` fitted into the text: its spaces, its capital, and the other half of a short form."""
-    text, doc = correct.text, correct.doc
-    first, stop = word_bounds(doc, way.start, way.stop)
-    start, end, is_mark = correct.starts[first], correct.ends[stop - 1], doc[first].is_punct
-    head, tail = text[start : correct.starts[way.start]], text[correct.ends[way.stop - 1] : end]
+    text = correct.text
+    doc = correct.doc
+    first, stop = word_bounds(doc, pattern.start, pattern.stop)
+    start = correct.starts[first]
+    end = correct.ends[stop - 1]
+    is_mark = doc[first].is_punct
+    head = text[start : correct.starts[pattern.start]]
+    tail = text[correct.ends[pattern.stop - 1] : end]
     if head and (not wrong or (wrong[0].isalpha() and not wrong.startswith("n't"))):
-        head = _STEMS.get(head, head) + " " * bool(wrong)
+        head = _STEMS.get(head, head) + (" " if wrong else "")
     if tail.lower() in ("n't", "n’t") and (not wrong or wrong.split()[-1] in _NO_SHORT_NEGATIVE):
         tail = " not" if wrong else "not"
     written = head + wrong + tail
-    opens = text[start].isupper() and opens_sentence(doc[first]) and RULES[way.rule].code != "Cap"
+    opens = text[start].isupper() and opens_sentence(doc[first]) and RULES[pattern.rule].code != "Cap"
     if written:
         if is_mark and written[0].isalpha() and not text[start - 1 : start].isspace():
             written = " " + written
@@ -89,4 +93,5 @@ def _written(correct: ParsedText, way: Way, wrong: str) -> tuple[int, int, str]:
         return start, end, word[0].upper() + word[1:]
     if text[start - 1 : start] == " ":
         return start - 1, end, ""
-    return start, end + (not is_mark and text[end : end + 1] == " "), ""
+    takes_space = not is_mark and text[end : end + 1] == " "
+    return start, end + 1 if takes_space else end, ""

@@ -1,25 +1,24 @@
 """The forms of English words: from LemmInflect's dictionary, and as a learner would build them."""
 
-from functools import cache, lru_cache
-from typing import TYPE_CHECKING
-from unittest.mock import patch
+from functools import lru_cache
 
 from lemminflect import getAllInflections, getAllLemmas
 from rapidfuzz.distance import Prefix
+from wordfreq import top_n_list
 
+from hubmodels.text.disk_cache import disk_cached
 from hubmodels.text.lexicon import is_word, zipf
-
-if TYPE_CHECKING:
-    from inflect import engine
 
 _CLASSES = {"V": "VERB", "N": "NOUN", "J": "ADJ"}
 # Where the dictionary's first form is not the one that courses teach.
 _TAUGHT = {("person", "NNS"): "people", ("get", "VBN"): "got", ("be", "VBP"): "are"}
 _VOWELS = "aeiou"
-UNCOUNTABLE = frozenset(
-    "accommodation advice baggage bread courage equipment evidence feedback fun furniture garbage hardware health "
-    "homework housework information jewellery jewelry knowledge luck luggage machinery money music news pollution "
-    "progress research rice rubbish scenery schoolwork slang software stuff traffic trash weather".split()
+NEVER_COUNTED = frozenset(
+    "advice baggage equipment feedback furniture homework housework information jewellery knowledge luggage".split()
+)
+UNCOUNTABLE = NEVER_COUNTED.union(
+    "accommodation bread courage evidence fun garbage hardware health jewelry luck machinery money music news "
+    "pollution progress research rice rubbish scenery schoolwork slang software stuff traffic trash weather".split()
 )
 # Pairs that share too few letters to be found by their stem.
 _FAMILIES = [
@@ -92,17 +91,18 @@ def relatives(word: str) -> tuple[str, ...]:
     return (*found, *(other for family in _FAMILIES if word in family for other in sorted(family - {word})))
 
 
-@lru_cache(10_000)
 def indefinite_article(word: str) -> str:
     """The article that suits the first sound of `word`."""
-    sounds = _sounds()
+    return _common_articles().get(word if word.isupper() else word.lower()) or _article_by_sound(word)
+
+
+@disk_cached
+def _common_articles() -> dict[str, str]:
+    return {word: _article_by_sound(word) for word in top_n_list("en", 30_000)}
+
+
+def _article_by_sound(word: str) -> str:
+    import inflect  # It takes seconds to load, and common words do not need it.
+
+    sounds = inflect.engine()
     return str(sounds.a(str(sounds.number_to_words(word)) if word.isdecimal() and len(word) < 4 else word)).split()[0]
-
-
-@cache
-def _sounds() -> "engine":
-    # Its type checks compile every function again as it loads, which takes seconds.
-    with patch("typeguard.typechecked", lambda function: function):
-        from inflect import engine
-
-    return engine()

@@ -12,8 +12,9 @@ from spacy.tokens import Span, Token
 
 from hubmodels.rules.collocations import TAKES
 from hubmodels.rules.forms import form, forms, is_regular_past
-from hubmodels.rules.patterns import ADVERB, BE, DETERMINER, PERSON, SUBJECT, Patterns
-from hubmodels.rules.syntax import among, full_form, lemma, opens_sentence, tag_at, whole_words, word_at, words
+from hubmodels.rules.quoting import opens_sentence, whole_words
+from hubmodels.rules.token_patterns import ADVERB, BE, DETERMINER, PERSON, SUBJECT, Patterns
+from hubmodels.rules.tokens import among, full_form, lemma, tag_at, word_at, words
 from hubmodels.rules.vocabulary import PEOPLE, STATES, past_time
 from hubmodels.text.edits import Edit, Flag
 from hubmodels.text.lexicon import is_word
@@ -41,7 +42,8 @@ _structure: Patterns[Named] = Patterns()
 def praise(written: ParsedText, marks: Iterable[Edit | Flag]) -> list[Praise]:
     """One example of each structure, the hardest first. Nothing is praised that the student also got wrong."""
     places = sorted(marks, key=lambda mark: mark.start)
-    broken, starts = {mark.rule for mark in places}, [mark.start for mark in places]
+    broken = {mark.rule for mark in places}
+    starts = [mark.start for mark in places]
     reach = list(accumulate((mark.end for mark in places), max))
     found: dict[str, Praise] = {}
     for match, (name, rule) in _structure.find(written.doc):
@@ -64,7 +66,8 @@ def _is_well_written(span: Span) -> bool:
 
 
 def _agrees(subject: Token, verb: Token) -> bool:
-    word, is_single = full_form(verb), subject.lower_ in ("he", "she", "it")
+    word = full_form(verb)
+    is_single = subject.lower_ in ("he", "she", "it")
     if subject.dep_ not in ("nsubj", "nsubjpass") or word_at(subject, -1) in ("and", "or", "of"):
         return False
     if subject.lower_ == "i" and lemma(verb) == "be":

@@ -1,17 +1,12 @@
 """Questions that several rules ask of a parse."""
 
-from collections.abc import Iterable
-from functools import lru_cache
-from itertools import pairwise
+from spacy.tokens import Span, Token
 
-from spacy.tokens import Doc, Span, Token
-
-from hubmodels.text.lexicon import as_listed
+from hubmodels.rules.tokens import among, between, near, tag_at
 
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
 OBJECTS = ("dobj", "pobj", "dative")
 FINITE = ("VBZ", "VBP", "VBD", "MD")
-STOPS = (".", "!", "?")
 PERSONAL = frozenset("i you he she it we they".split())
 INDEFINITE = frozenset(
     f"{first}{second}" for first in ("every", "some", "any", "no") for second in ("one", "body", "thing")
@@ -19,118 +14,10 @@ INDEFINITE = frozenset(
 _SINGULAR = INDEFINITE | set("he she it this that each one neither either another much what".split())
 _PLURAL = frozenset("we they these those many both few several others people police".split())
 _AMOUNTS = frozenset("lot lots plenty most some all half majority rest none any percent % couple".split())
-_FULL_FORMS = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "ca": "can", "wo": "will"}
-_LONGEST_QUOTE = 7
-
-
-def words(text: str) -> frozenset[str]:
-    """A set of words, or of phrases if `text` has commas."""
-    return frozenset(part.strip() for part in (text.split(",") if "," in text else text.split()))
-
-
-def near(token: Token, offset: int) -> Token | None:
-    index = token.i + offset
-    return token.doc[index] if 0 <= index < len(token.doc) else None
-
-
-def word_at(token: Token, offset: int) -> str:
-    other = near(token, offset)
-    return "" if other is None else other.lower_
-
-
-def tag_at(token: Token, offset: int) -> str:
-    other = near(token, offset)
-    return "" if other is None else other.tag_
-
-
-def between(first: Token, last: Token) -> Span:
-    return first.doc[first.i : last.i + 1]
 
 
 def child(token: Token, *roles: str) -> Token | None:
     return next((found for found in token.children if found.dep_ in roles), None)
-
-
-def among(tokens: Iterable[Token], wanted: frozenset[str] | tuple[str, ...]) -> Token | None:
-    return next((token for token in tokens if token.lower_ in wanted), None)
-
-
-def lemma(token: Token) -> str:
-    return token.lemma_.lower()
-
-
-def full_form(token: Token) -> str:
-    """The lower-case word that a short form stands for."""
-    if token.lower_ == "'s" and token.tag_ == "VBZ":
-        return "has" if token.dep_ == "aux" and token.head.tag_ == "VBN" else "is"
-    if token.lower_ == "'d":
-        return "would" if token.tag_ == "MD" else "had"
-    return _FULL_FORMS.get(token.lower_, token.lower_)
-
-
-def opens_sentence(token: Token) -> bool:
-    """The parser also starts sentences where the writer has no stop; those count only if they have a capital."""
-    before = near(token, -1)
-    if before is not None and before.text in "\"'(" and not before.whitespace_:
-        return opens_sentence(before) or (word_at(before, -1) in (",", ":") and token.text[0].isupper())
-    if before is None:
-        return True
-    return bool(token.is_sent_start) and (before.text in STOPS or not token.text[0].islower())
-
-
-def said(place: Token | Span) -> str:
-    """The words as they would stand inside a sentence."""
-    first = place if isinstance(place, Token) else place[0]
-    keeps_capital = (
-        first.text == "I"
-        or first.pos_ == "PROPN"
-        or not first.text[1:].islower()
-        or as_listed(first.lower_) != first.lower_
-    )
-    if first.text == "A" or (opens_sentence(first) and not keeps_capital):
-        return place.text[0].lower() + place.text[1:]
-    return place.text
-
-
-def whole_words(place: Token | Span) -> Span:
-    """Widened so that no part of "doesn't" or "she's" is cut off."""
-    doc = place.doc
-    start, stop = (place.i, place.i + 1) if isinstance(place, Token) else (place.start, place.end)
-    return Span(doc, *word_bounds(doc, start, stop))
-
-
-def word_bounds(doc: Doc, start: int, stop: int) -> tuple[int, int]:
-    inner = _inner_tokens(doc)
-    while start in inner:
-        start -= 1
-    while stop in inner:
-        stop += 1
-    return start, stop
-
-
-@lru_cache(2)
-def _inner_tokens(doc: Doc) -> frozenset[int]:
-    """The tokens that carry on a word."""
-    return frozenset(
-        right.i
-        for left, right in pairwise(doc)
-        if not left.whitespace_ and left.text[-1].isalnum() and (right.text[-1].isalnum() or right.tag_ == "POS")
-    )
-
-
-def q(place: Token | Span | str) -> str:
-    """In quotation marks, as whole words."""
-    if isinstance(place, Token) and word_bounds(place.doc, place.i, place.i + 1) == (place.i, place.i + 1):
-        return f"“{place.text}”"
-    return f"“{place if isinstance(place, str) else whole_words(place).text}”"
-
-
-def phrase(head: Token) -> Span:
-    """A word with all that depends on it, or alone if that is too long to quote."""
-    span = between(head.left_edge, head.right_edge)
-    while len(span) > 1 and span[-1].is_punct:
-        span = span[:-1]
-    return span if len(span) <= _LONGEST_QUOTE and span.start <= head.i < span.end else between(head, head)
 
 
 def is_auxiliary(token: Token) -> bool:
@@ -148,8 +35,9 @@ def auxiliaries(verb: Token) -> list[Token]:
 def with_adverb(verb: Token) -> Span:
     """A verb with the adverb just before it, where an auxiliary would go first: "has also seen"."""
     before = near(verb, -1)
-    has_one = before is not None and before.tag_ == "RB" and before.head == verb and before.is_alpha
-    return verb.doc[verb.i - (has_one and tag_at(verb, -2)[:2] in ("PR", "NN", "WP", "WD")) : verb.i + 1]
+    if before is None or before.tag_ != "RB" or before.head != verb or not before.is_alpha:
+        return between(verb, verb)
+    return between(before if tag_at(verb, -2)[:2] in ("PR", "NN", "WP", "WD") else verb, verb)
 
 
 def finite(verb: Token) -> Token | None:
@@ -238,7 +126,9 @@ def noun_after(determiner: Token) -> Token | None:
 
 def written_sentence(token: Token) -> Span:
     """The sentence up to the writer's own stop, wherever the parser ends it."""
-    doc, start, end = token.doc, token.i, token.i
+    doc = token.doc
+    start = token.i
+    end = token.i
     while start and not (doc[start].is_sent_start and not doc[start].text[0].islower()) and token.i - start < 60:
         start -= 1
     while end < len(doc) - 1 and doc[end].text not in ".!?" and end - token.i < 60:

@@ -1,10 +1,10 @@
-"""Small classes of words that the rules name."""
+"""Classes of words that the rules name. Checks must be certain, so some use only the core of a class."""
 
 import re
 
 from spacy.tokens import Span, Token
 
-from hubmodels.rules.syntax import between, word_at, words
+from hubmodels.rules.tokens import between, word_at, words
 
 MARK_NAMES = {
     ",": "a comma",
@@ -23,20 +23,22 @@ PREPOSITIONS = words(
     "down during for from in inside into like near of off on onto out outside over since through throughout till to "
     "toward towards under until up upon with within without"
 )
-LINKERS = words(
-    "however, moreover, furthermore, nevertheless, therefore, consequently, additionally, firstly, secondly, thirdly, "
-    "lastly, finally, unfortunately, fortunately, luckily, meanwhile, besides, for example, for instance, in addition, "
-    "in conclusion, in my opinion, on the other hand, as a result, first of all, to sum up, in fact, in contrast, "
-    "in other words, in summary, to conclude, all in all, of course"
+BE_FORMS = words("am is are was were")
+TIME_UNITS = words("minute hour day week month year")
+COORDINATORS = words("and but so or yet")
+SENTENCE_LINKERS = words("however moreover furthermore nevertheless therefore")
+LINKERS = SENTENCE_LINKERS | words(
+    "consequently, additionally, firstly, secondly, thirdly, lastly, finally, unfortunately, fortunately, luckily, "
+    "meanwhile, besides, for example, for instance, in addition, in conclusion, in my opinion, on the other hand, "
+    "as a result, first of all, to sum up, in fact, in contrast, in other words, in summary, to conclude, all in all, "
+    "of course"
 )
-ING_VERBS = words(
-    "admit avoid consider delay deny dislike enjoy fancy finish go imagine involve keep mind miss postpone practice "
-    "practise quit recommend risk spend stop suggest waste worth"
-)
-TO_VERBS = words(
-    "advise afford agree allow arrange ask attempt choose convince decide deserve enable encourage expect fail force "
-    "go have help hope intend invite learn manage need offer persuade plan prepare pretend promise refuse remind seem "
-    "teach tell tend use want wish"
+ONLY_ING = words("avoid consider dislike enjoy finish imagine keep miss practice practise quit recommend risk suggest")
+ING_VERBS = ONLY_ING | words("admit delay deny fancy go involve mind postpone spend stop waste worth")
+ONLY_TO = words("afford agree decide hope manage offer promise refuse want")
+TO_VERBS = ONLY_TO | words(
+    "advise allow arrange ask attempt choose convince deserve enable encourage expect fail force go have help intend "
+    "invite learn need persuade plan prepare pretend remind seem teach tell tend use wish"
 )
 STATES = words("agree be believe belong contain depend have know like love mean need own prefer seem understand want")
 NEVER_PASSIVE = words("appear arrive belong consist die disappear exist happen occur")

@@ -9,7 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 from wordfreq import top_n_list, zipf_frequency
 
-from hubmodels.text.kept import kept
+from hubmodels.text.disk_cache import disk_cached
 
 # The word list lacks recent words; a string this frequent in general English counts as one.
 _COMMON_ZIPF = 3.3
@@ -72,7 +72,7 @@ def _word_list() -> frozenset[str]:
     return frozenset((Path(spec.origin).parent / "en/resources/en_GB-large.txt").read_text("utf-8").split())
 
 
-@kept
+@disk_cached
 def _american_forms() -> dict[str, None]:
     forms = (_SINGLE_L.sub(r"\g<0>l", american(word)) for word in _word_list() if word.islower() and word.isalpha())
     return dict.fromkeys(form for form in forms if form not in _word_list())
@@ -146,7 +146,7 @@ def can_suggest(word: str) -> bool:
     return not _OFFENSIVE.fullmatch(word)
 
 
-@kept
+@disk_cached
 def _suggestion_pool() -> list[str]:
     return [word for word in top_n_list("en", _SUGGESTION_POOL) if word in _word_list() and can_suggest(word)]
 
@@ -157,5 +157,5 @@ def suggest(word: str) -> str | None:
     reach = 1 if len(word) < 5 else 2
     near = process.extract(word, _suggestion_pool(), scorer=OSA.distance, score_cutoff=reach, limit=50)
     # Each slip costs a factor of a few hundred in frequency; first letters are seldom wrong.
-    ranked = [(zipf(match) - 2.5 * slips - (match[0] != word[0]), match) for match, slips, _ in near if slips]
-    return max(ranked)[1] if ranked else None
+    costs = {match: 2.5 * slips + (0 if match[0] == word[0] else 1) for match, slips, _ in near if slips}
+    return max(costs, key=lambda match: (zipf(match) - costs[match], match), default=None)

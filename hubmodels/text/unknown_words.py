@@ -7,7 +7,7 @@ from functools import lru_cache
 from rapidfuzz.distance import OSA
 from wordfreq import freq_to_zipf, get_frequency_dict
 
-from hubmodels.text.kept import kept
+from hubmodels.text.disk_cache import disk_cached
 from hubmodels.text.lexicon import is_word, suggest, zipf
 from hubmodels.text.names import is_name
 from hubmodels.text.passages import passages
@@ -56,7 +56,7 @@ def word_gaps(text: str, *, only_unknown: bool = True) -> Iterator[Gap]:
                 yield Gap(token, tokens[:index], tokens[index + 1 :], is_name(passage, index))
 
 
-@kept
+@disk_cached
 def _foreign_frequencies() -> dict[str, float]:
     found: dict[str, float] = {}
     for language in _LANGUAGES:

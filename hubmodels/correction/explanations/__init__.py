@@ -59,7 +59,8 @@ def _is_safe_to_teach(match: Match, confidence: float | None) -> bool:
 
 
 def _code(piece: Piece, kind: str) -> str:
-    old, new = piece.old.strip(), piece.new.strip()
+    old = piece.old.strip()
+    new = piece.new.strip()
     if not any(map(str.isalnum, old + new)):
         return "P"
     if old.lower() == new.lower():

@@ -10,7 +10,9 @@ from hubmodels.rules import RULES
 _MOST_PIECES = 6
 _LONGEST_GAP = 40
 # A rule is cheapest. A moved word beats two rules, one for its loss and one for its gain.
-_RULE, _MOVE, _NO_RULE = 1.0, 1.5, 10.0
+_RULE = 1.0
+_MOVE = 1.5
+_NO_RULE = 10.0
 _STANDS_ALONE = ("Sp", "P", "Cap", "RO")
 
 
@@ -27,7 +29,8 @@ def grouped(text: str, pieces: list[Piece], matcher: Matcher) -> list[Group]:
             (best[stop - len(group.run)][0] + cost, group) for cost, group in _endings(text, pieces, stop, matcher)
         ]
         best.append(min(options, key=lambda option: option[0]))
-    groups, stop = [], len(pieces)
+    groups = []
+    stop = len(pieces)
     while (group := best[stop][1]) is not None:
         groups.append(group)
         stop -= len(group.run)
@@ -72,7 +75,8 @@ def _with_rewrites_whole(text: str, groups: list[Group]) -> list[Group]:
 
 
 def _is_one_rewrite(text: str, first: Group, second: Group) -> bool:
-    left, right = first.run[-1], second.run[0]
+    left = first.run[-1]
+    right = second.run[0]
     if left.source != right.source or text[left.end : right.start].strip() or (first.match and second.match):
         return False
     return not any(_stands_alone(text, group) for group in (first, second))

@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from hubmodels.correction.explanations.pieces import Piece
-from hubmodels.rules.breaking import ranked_ways, slips_of
-from hubmodels.rules.syntax import word_bounds
-from hubmodels.rules.ways import Way
+from hubmodels.rules.breaking import ranked_patterns, slips_of
+from hubmodels.rules.error_patterns import ErrorPattern
+from hubmodels.rules.quoting import word_bounds
 from hubmodels.text.normalise import plain
 from hubmodels.text.parsing import ParsedText
 
@@ -58,9 +58,9 @@ _VIEWS: tuple[Callable[[str], Sequence[str]], ...] = (full_words, _lower_words, 
 
 
 class _Placed(NamedTuple):
-    """A way, with its function's rank and the span of its whole words."""
+    """A pattern, with its function's rank and the span of its whole words."""
 
-    way: Way
+    pattern: ErrorPattern
     rank: int
     start: int
     end: int
@@ -69,51 +69,60 @@ class _Placed(NamedTuple):
 class Matcher:
     def __init__(self, corrected: ParsedText) -> None:
         self.corrected = corrected
-        self._ways: dict[int, list[_Placed]] = {}
+        self._patterns: dict[int, list[_Placed]] = {}
 
-    def _ways_at(self, index: int) -> list[_Placed]:
-        if index not in self._ways:
-            parsed, self._ways[index] = self.corrected, []
-            for rank, way in ranked_ways(parsed.doc[index]):
-                if way.wrong or way.also:
-                    first, stop = word_bounds(parsed.doc, way.start, way.stop)
-                    self._ways[index].append(_Placed(way, rank, parsed.starts[first], parsed.ends[stop - 1]))
-        return self._ways[index]
+    def _patterns_at(self, index: int) -> list[_Placed]:
+        if index not in self._patterns:
+            parsed = self.corrected
+            self._patterns[index] = []
+            for rank, pattern in ranked_patterns(parsed.doc[index]):
+                if pattern.wrong or pattern.also:
+                    first, stop = word_bounds(parsed.doc, pattern.start, pattern.stop)
+                    self._patterns[index].append(_Placed(pattern, rank, parsed.starts[first], parsed.ends[stop - 1]))
+        return self._patterns[index]
 
     def match(self, run: Sequence[Piece], whole: Piece) -> Match | None:
         """The best rule that accounts for all of `run`, which `whole` spans."""
         first, stop = self.corrected.token_range(whole.at, whole.new_end)
         fits = []
         for index in range(max(0, first - _REACH), min(len(self.corrected.doc), stop + _REACH)):
-            for placed in self._ways_at(index):
+            for placed in self._patterns_at(index):
                 if all(_touches(piece, placed.start, placed.end) for piece in run) and (
                     fit := self._fit(placed, whole)
                 ):
-                    is_guess = fit[0] == _UNLISTED or not placed.way.is_sure
-                    fits.append(((fit[0], is_guess, placed.rank), placed.way, fit[1]))
+                    is_guess = fit[0] == _UNLISTED or not placed.pattern.is_sure
+                    fits.append(((fit[0], is_guess, placed.rank), placed.pattern, fit[1]))
         if not fits:
             return None
-        (_, is_guess, _), way, written = min(fits, key=lambda fit: fit[0])
-        return Match(way.rule, way.reason if isinstance(way.reason, str) else way.reason(written), not is_guess)
+        (_, is_guess, _), pattern, written = min(fits, key=lambda fit: fit[0])
+        return Match(
+            pattern.rule, pattern.reason if isinstance(pattern.reason, str) else pattern.reason(written), not is_guess
+        )
 
     def _fit(self, placed: _Placed, piece: Piece) -> tuple[int, str] | None:
         """How closely the student's words are this slip (0 exactly, 1 loosely, or `_UNLISTED`), and those words."""
-        way, text, starts, ends = placed.way, self.corrected.text, self.corrected.starts, self.corrected.ends
+        pattern = placed.pattern
+        text = self.corrected.text
+        starts = self.corrected.starts
+        ends = self.corrected.ends
         start, end = _with_neighbours(self.corrected, min(piece.at, placed.start), max(piece.new_end, placed.end))
-        right, written = text[start:end], text[start : piece.at] + piece.old + text[piece.new_end : end]
+        right = text[start:end]
+        written = text[start : piece.at] + piece.old + text[piece.new_end : end]
         view = next((view for view in _VIEWS if view(written) != view(right)), None)
         if view is None:
             return None
-        seen, fits = view(written), []
-        for slip in slips_of(self.corrected, way):
+        seen = view(written)
+        fits = []
+        for slip in slips_of(self.corrected, pattern):
             broken = text[start : slip.start] + slip.wrong + text[slip.end : end]
             if view(broken) == seen:
                 fits.append((int(plain(broken) != plain(written)), slip.wrong.lower()))
-        if not fits and way.also is not None and isinstance(seen, tuple):
-            before, after = view(text[start : starts[way.start]]), view(text[ends[way.stop - 1] : end])
+        if not fits and pattern.also is not None and isinstance(seen, tuple):
+            before = view(text[start : starts[pattern.start]])
+            after = view(text[ends[pattern.stop - 1] : end])
             stop = len(seen) - len(after)
             inner = " ".join(seen[len(before) : stop])
-            if len(before) <= stop and seen[: len(before)] == before and seen[stop:] == after and way.also(inner):
+            if len(before) <= stop and seen[: len(before)] == before and seen[stop:] == after and pattern.also(inner):
                 return _UNLISTED, inner
         return min(fits, default=None)
 

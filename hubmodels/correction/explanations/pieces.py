@@ -38,7 +38,8 @@ class Piece(NamedTuple):
 
 def joined(text: str, run: Sequence[Piece]) -> Piece:
     """One piece for several, with the unchanged text between them."""
-    first, old = run[0], text[run[0].start : run[-1].end]
+    first = run[0]
+    old = text[run[0].start : run[-1].end]
     new = apply_edits(old, [Edit(piece.start - first.start, piece.end - first.start, piece.new) for piece in run])
     return first._replace(old=old, new=new)
 
@@ -46,7 +47,8 @@ def joined(text: str, run: Sequence[Piece]) -> Piece:
 def differences(original: str, corrected: str) -> list[Edit]:
     """Edits that turn one text into the other, word by word."""
     old, new = (regex.findall(rf"(?:{_LETTER}+|\S)\s*|\s+", text) for text in (original, corrected))
-    edits, start = [], 0
+    edits = []
+    start = 0
     for step in Indel.opcodes(old, new):
         end = start + sum(map(len, old[step.src_start : step.src_end]))
         if step.tag != "equal":
@@ -66,7 +68,8 @@ def cut(text: str, edits: Sequence[Edit]) -> list[Piece]:
                 pieces[-1] = joined(text, [pieces[-1], piece])
             elif old != new:
                 pieces.append(piece)
-            start, shift = piece.end, shift + len(new) - len(old)
+            start = piece.end
+            shift = shift + len(new) - len(old)
     return pieces
 
 
@@ -74,7 +77,9 @@ def _in_whole_words(text: str, edits: Sequence[Edit]) -> Iterator[Edit]:
     """Edits that touch or share a word become one, and none begins or ends inside a word."""
     runs: list[tuple[int, int, list[Edit]]] = []
     for edit in edits:
-        start, end, new = edit.start, edit.end, edit.replacement
+        start = edit.start
+        end = edit.end
+        new = edit.replacement
         if _IS_LETTER(text[start : start + 1]) or _IS_LETTER(new + text[end : end + 1]):
             while start > max(0, edit.start - _LONGEST_WORD) and _IS_LETTER(text[start - 1]):
                 start -= 1
@@ -85,7 +90,9 @@ def _in_whole_words(text: str, edits: Sequence[Edit]) -> Iterator[Edit]:
         while runs and start <= runs[-1][1]:
             first, last, earlier = runs.pop()
             earlier += members
-            start, end, members = min(start, first), max(end, last), earlier
+            start = min(start, first)
+            end = max(end, last)
+            members = earlier
         runs.append((start, end, members))
     for start, end, members in runs:
         inner = [Edit(edit.start - start, edit.end - start, edit.replacement) for edit in members]
@@ -107,7 +114,8 @@ def _capital_follows(text: str, first: Piece, second: Piece) -> bool:
 
 def _steps(old_text: str, new_text: str) -> list[tuple[str, str]]:
     """Both texts as pairs of parts. A space that comes or goes with a word stays with it."""
-    old, new = _UNIT.findall(old_text), _UNIT.findall(new_text)
+    old = _UNIT.findall(old_text)
+    new = _UNIT.findall(new_text)
     is_split_word = len(new_text.split()) > 1 and _UNIT.findall(old_text.strip()) == ["".join(new_text.split())]
     if is_split_word or max(len(old), len(new)) > _MOST_UNITS:
         return [(old_text, new_text)]
@@ -120,7 +128,8 @@ def _steps(old_text: str, new_text: str) -> list[tuple[str, str]]:
             last[0] != last[1] and not all(last) and _IS_LETTER(last[0] + last[1]) and " " not in "".join(last)
         )
         if (is_space and wants_space) or (waits and one != other):
-            steps[-1], waits = (last[0] + one, last[1] + other), False
+            steps[-1] = (last[0] + one, last[1] + other)
+            waits = False
         else:
             if waits and len(steps) > 1 and steps[-2][0] != steps[-2][1]:
                 steps[-2:] = [(steps[-2][0] + last[0], steps[-2][1] + last[1])]
@@ -140,11 +149,14 @@ def _aligned(old: list[str], new: list[str]) -> list[tuple[str, str]]:
                 (best[i - a, j - b][0] + _cost(old[i - 1] if a else "", new[j - 1] if b else ""), a, b)
                 for a, b in moves
             )
-    steps, i, j = [], len(old), len(new)
+    steps = []
+    i = len(old)
+    j = len(new)
     while i or j:
         _, a, b = best[i, j]
         steps.append((old[i - 1] if a else "", new[j - 1] if b else ""))
-        i, j = i - a, j - b
+        i = i - a
+        j = j - b
     return steps[::-1]
 
 
@@ -157,7 +169,8 @@ def _cost(old: str, new: str) -> float:
         return 1
     if old.isspace() or new.isspace() or bool(_IS_LETTER(old)) != bool(_IS_LETTER(new)):
         return 3
-    old, new = old.lower(), new.lower()
+    old = old.lower()
+    new = new.lower()
     if old == new:
         return 0.25
     return 1.125 if are_alike(old, new) or any({old, new} <= kind for kind in CLOSED_CLASSES.values()) else 1.75

@@ -11,9 +11,12 @@ _CONTEXT = 60
 
 def instruction(text: str, piece: Piece) -> str:
     """For a change to `text`."""
-    old, new = plain(piece.old), plain(piece.new)
-    earlier, later = text[max(0, piece.start - _CONTEXT) : piece.start], text[piece.end : piece.end + _CONTEXT]
-    before, after = "".join(plain(earlier).split()[-1:]), "".join(plain(later).split()[:1])
+    old = plain(piece.old)
+    new = plain(piece.new)
+    earlier = text[max(0, piece.start - _CONTEXT) : piece.start]
+    later = text[piece.end : piece.end + _CONTEXT]
+    before = "".join(plain(earlier).split()[-1:])
+    after = "".join(plain(later).split()[:1])
     if old == new:
         change = "Change the space" if piece.old and piece.new else "Add a space" if piece.new else "Remove the space"
         return f"{change} after “{before}”" if before else change
@@ -23,7 +26,8 @@ def instruction(text: str, piece: Piece) -> str:
         if not (old[0].isalnum() and new[0].isalnum() and piece.old[0].isspace() == piece.new[0].isspace()):
             # A mark or a space is hard to find without its word.
             lead = re.sub(r".*\s(?=\S)", "", earlier, flags=re.DOTALL)
-            old, new = plain(lead + piece.old), plain(lead + piece.new)
+            old = plain(lead + piece.old)
+            new = plain(lead + piece.new)
         return f"Write “{new}”, not “{old}”"
     change = f"Add {_named(new, 'a')}" if new else f"Remove {_named(old, 'the')}"
     leans_back = not (new or old)[0].isalnum() or not after[:1].isalnum()

@@ -23,7 +23,7 @@ from hubmodels.text.parsing import ParsedText
 def certain_edits(written: ParsedText) -> list[Edit]:
     """Edits in order, with `rule` and `code`. Of two that overlap, the longer stays."""
     text = written.text
-    found = [slip for _, way in check.find(written.doc) for slip in slips_of(written, way)]
+    found = [slip for _, fix in check.find(written.doc) for slip in slips_of(written, fix)]
     edits: list[Edit] = []
     for fix in sorted(found, key=lambda fix: (fix.start, -fix.end)):
         # In "he show's", the ending is there already, after a stray apostrophe.

@@ -2,13 +2,13 @@
 
 from spacy.tokens import Token
 
-from hubmodels.rules.checks.conjugation import base_of, present
-from hubmodels.rules.checks.registry import check, fix
+from hubmodels.rules.checks.registry import Fix, check, fix
+from hubmodels.rules.conjugation import base_of, present
 from hubmodels.rules.forms import UNCOUNTABLE, form, forms, lemmas
-from hubmodels.rules.patterns import ADVERB, DETERMINER, NOUN_PHRASE
-from hubmodels.rules.syntax import full_form, is_plural, is_question, lemma, main_verb, tag_at, word_at, words
-from hubmodels.rules.vocabulary import PEOPLE
-from hubmodels.rules.ways import Way
+from hubmodels.rules.syntax import is_plural, is_question, main_verb
+from hubmodels.rules.token_patterns import ADVERB, DETERMINER, NOUN_PHRASE, any_of
+from hubmodels.rules.tokens import full_form, lemma, tag_at, word_at, words
+from hubmodels.rules.vocabulary import PEOPLE, TIME_UNITS
 
 _OPENER = "because|but|so|if|when|although|while|then|,"
 _PLURAL_VERBS = {"is": "are", "was": "were", "has": "have", "does": "do"}
@@ -26,7 +26,7 @@ def _is_in_past(verb: Token) -> bool:
 
 
 @check(f"^ subject=he|she|it {ADVERB}? verb=[a-z]+", f"{_OPENER} subject=he|she|it {ADVERB}? verb=[a-z]+")
-def he_likes(subject: Token, verb: Token) -> Way | None:
+def he_likes(subject: Token, verb: Token) -> Fix | None:
     word = full_form(verb)
     if word in ("do", "have", "are") and (word_at(verb, 1) in ("n't", "nt", "not") or not _is_in_past(verb)):
         return fix("agreement", verb, _SINGULAR_VERBS[word])
@@ -36,7 +36,7 @@ def he_likes(subject: Token, verb: Token) -> Way | None:
 
 
 @check(f"^ subject=i|we|they|you {ADVERB}? verb=/VBZ|VBD", f"{_OPENER}|that subject=we|they {ADVERB}? verb=/VBZ|VBD")
-def they_like(subject: Token, verb: Token) -> Way | None:
+def they_like(subject: Token, verb: Token) -> Fix | None:
     if verb.lower_ == "was":
         return None if subject.lower_ == "i" else fix("agreement", verb, "were")
     base = base_of(verb, "VBZ")
@@ -47,14 +47,14 @@ def they_like(subject: Token, verb: Token) -> Way | None:
     "^ my|the|these|many|some|most? /JJ? subject=/NNS verb=is|was|has|does",
     "because|but|if|when my|the|these|many|some|most? subject=people|children|students|parents verb=is|was|has|does",
 )
-def people_are(subject: Token, verb: Token) -> Way | None:
+def people_are(subject: Token, verb: Token) -> Fix | None:
     is_people = lemma(subject) in PEOPLE and subject.dep_.startswith("nsubj") and verb.is_alpha
     is_title = tag_at(subject, -1) == "JJ" and word_at(subject, -1).endswith("ing")
     return fix("agreement", verb, _PLURAL_VERBS[verb.lower_]) if is_people and not is_title else None
 
 
 @check("^ the /JJ? subject=/NN of the|these|those|my|our|their? /JJ? /NNS verb=are|were")
-def long_subject(subject: Token, verb: Token) -> Way | None:
+def long_subject(subject: Token, verb: Token) -> Fix | None:
     is_one = subject.lower_ not in _NOT_ONE and subject.head == main_verb(verb) and verb.is_alpha
     return fix("agreement-long-subject", verb, _SINGULAR_VERBS[verb.lower_]) if is_one else None
 
@@ -63,8 +63,8 @@ def long_subject(subject: Token, verb: Token) -> Way | None:
     "there verb=is|was also|so|too? many|several|two|three|four|five /JJ* noun=/NNS",
     "^ verb=is|was there any|many /JJ* noun=/NNS !/NN~",
 )
-def there_are(verb: Token, noun: Token) -> Way | None:
-    is_measure = lemma(noun) in words("minute hour day week month year mile inch foot")
+def there_are(verb: Token, noun: Token) -> Fix | None:
+    is_measure = lemma(noun) in TIME_UNITS | {"mile", "inch", "foot"}
     return None if is_measure else fix("there-is-are", verb, _PLURAL_VERBS[full_form(verb)])
 
 
@@ -72,8 +72,9 @@ def there_are(verb: Token, noun: Token) -> Way | None:
     f"^ my|your|his|her|our|the|this|every /JJ? subject=/NN {ADVERB}? verb=/VBP|VB",
     f"^ subject=everybody|everyone|nobody|everything {ADVERB}? verb=/VBP",
 )
-def my_sister_likes(subject: Token, verb: Token) -> Way | None:
-    word, is_one = subject.lower_, is_plural(subject) is False and subject.lower_ not in _NOT_ONE | _GROUPS
+def my_sister_likes(subject: Token, verb: Token) -> Fix | None:
+    word = subject.lower_
+    is_one = is_plural(subject) is False and subject.lower_ not in _NOT_ONE | _GROUPS
     is_clear = subject.dep_ == "nsubj" and main_verb(verb) == subject.head and subject.text[1:].islower()
     is_clear = is_clear and (subject.is_sent_start or lemmas(word).get("NOUN") == (word,))
     if not is_one or not is_clear or not (word in PEOPLE or subject.is_sent_start or verb.tag_ == "VBP"):
@@ -86,33 +87,33 @@ def my_sister_likes(subject: Token, verb: Token) -> Way | None:
 @check(
     f"^ /W~? verb=do not? {NOUN_PHRASE} {ADVERB}? main=/VB", f"^ /W~? verb=does not? {NOUN_PHRASE} {ADVERB}? main=/VB"
 )
-def does_she(verb: Token, subject: Token, main: Token) -> Way | None:
+def does_she(verb: Token, subject: Token, main: Token) -> Fix | None:
     right = present("do", subject)
     is_clear = is_question(verb) and subject.head == main and subject.lower_ not in _NOT_ONE | _GROUPS
     return fix("agreement", verb, right) if is_clear and right != verb.lower_ else None
 
 
 @check("^ why|where|how|when? verb=is|was my|your|his|her|our|their|the|these|those /JJ? subject=/NNS !/NN~|POS")
-def are_they(verb: Token, subject: Token) -> Way | None:
+def are_they(verb: Token, subject: Token) -> Fix | None:
     is_many = verb.is_alpha and (lemma(subject) in PEOPLE or lemma(subject) != subject.lower_) and is_question(verb)
     return fix("agreement", verb, _PLURAL_VERBS[verb.lower_]) if is_many and word_at(subject, 1) != "name" else None
 
 
 @check(f"^ my|the|these|many|some|most? subject=/NNS who|that|which {ADVERB}? verb=/VBZ")
-def people_who(subject: Token, verb: Token) -> Way | None:
+def people_who(subject: Token, verb: Token) -> Fix | None:
     base = base_of(verb, "VBZ")
     is_many = subject.lower_ == "people" or lemma(subject) != subject.lower_
     return fix("agreement-long-subject", verb, present(base, subject)) if base and is_many else None
 
 
 @check(f"^ {DETERMINER}? first=/NN|NNP and {DETERMINER}? last=/NN|NNP|PRP {ADVERB}? verb=/VBZ|VBD")
-def two_people(first: Token, last: Token, verb: Token) -> Way | None:
+def two_people(first: Token, last: Token, verb: Token) -> Fix | None:
     # "My friend and teacher" is one person.
     are_two = last.lower_ == "i" or (lemma(first) in PEOPLE and tag_at(last, -1) == "PRP$")
     right = _PLURAL_VERBS.get(verb.lower_) or base_of(verb, "VBZ")
     return fix("agreement", verb, right) if are_two else None
 
 
-@check(f"^ the|this|my|your|his|her|our|their /JJ? subject={'|'.join(sorted(UNCOUNTABLE))} verb=are|were")
-def news_is(subject: Token, verb: Token) -> Way:
+@check(f"^ the|this|my|your|his|her|our|their /JJ? subject={any_of(UNCOUNTABLE)} verb=are|were")
+def news_is(subject: Token, verb: Token) -> Fix:
     return fix("agreement", verb, _SINGULAR_VERBS[verb.lower_])

@@ -2,17 +2,17 @@
 
 from spacy.tokens import Token
 
-from hubmodels.rules.checks.conjugation import present
-from hubmodels.rules.checks.registry import check, fix
+from hubmodels.rules.checks.registry import Fix, check, fix
 from hubmodels.rules.collocations import WRONG_PREPOSITIONS, WRONG_VERBS
+from hubmodels.rules.conjugation import present
 from hubmodels.rules.forms import form, lemmas, relatives
-from hubmodels.rules.patterns import BE, DETERMINER, MODAL, NOUN_PHRASE, OBJECT, PERSON, STOP
-from hubmodels.rules.syntax import between, full_form, lemma, word_at
+from hubmodels.rules.token_patterns import BE, DETERMINER, MODAL, NOUN_PHRASE, OBJECT, PERSON, STOP, any_of
+from hubmodels.rules.tokens import between, full_form, lemma, word_at, words
 from hubmodels.rules.vocabulary import DAYS, MONTHS, PEOPLE
-from hubmodels.rules.ways import Way
 from hubmodels.text.lexicon import is_word
 
-_DAY, _MONTH = "|".join(sorted(DAYS)), "|".join(sorted(MONTHS - {"may"}))
+_DAY = any_of(DAYS)
+_MONTH = any_of(MONTHS - {"may"})
 _RIGHT = {(word, wrong): right for (word, right), wrongs in WRONG_PREPOSITIONS.items() for wrong in wrongs}
 # The wrong preposition can also open a phrase of its own: "interested at first", "depends in part on".
 _OWN_PHRASE = "!first|all|least|part|large|some|any|no|course|time|times|one|this|that|turn|fact|general|order !/CD"
@@ -30,7 +30,7 @@ _NOT_A_MODIFIER = "!/NN~|HYPH|POS"
     f"head=participates?|participated|participating word=to|on {_OWN_PHRASE} !/VB",
     f"get|got|getting head=rid word=from {_OWN_PHRASE}",
 )
-def word_preposition(head: Token, word: Token) -> Way:
+def word_preposition(head: Token, word: Token) -> Fix:
     return fix(
         "word-preposition", word, _RIGHT.get((head.lower_, word.lower_)) or _RIGHT.get((lemma(head), word.lower_))
     )
@@ -43,13 +43,13 @@ def word_preposition(head: Token, word: Token) -> Way:
     f"verb=go|goes|went|going|come|came|comes word=to home|abroad|there {_NOT_A_MODIFIER}",
     "verb=despite word=of",
 )
-def no_preposition(verb: Token, word: Token) -> Way | None:
+def no_preposition(verb: Token, word: Token) -> Fix | None:
     is_stranded = verb.tag_ == "VBN" or verb.dep_ in ("relcl", "acl")
     return None if is_stranded and lemma(verb) != "discuss" else fix("no-preposition", word, "")
 
 
 @check("verb=listen|listens|listening|listened word=music|me|him|them|us", "verb=explain|explains|explained word=me|us")
-def missing_to(verb: Token, word: Token) -> Way | None:
+def missing_to(verb: Token, word: Token) -> Fix | None:
     return None if verb.pos_ != "VERB" else fix("word-preposition", word, f"to {word}")
 
 
@@ -60,50 +60,37 @@ def missing_to(verb: Token, word: Token) -> Way | None:
     f"go|goes|went|come|came|walk _* word=by foot {_NOT_A_MODIFIER}",
     f"watch|watched|see|saw|seen _* word=in tv|television {_NOT_A_MODIFIER}",
 )
-def phrase_with_on(word: Token) -> Way:
+def phrase_with_on(word: Token) -> Fix:
     return fix("preposition-phrase", word, "on")
 
 
 @check("^ word=on|at|for my opinion")
-def phrase_with_in(word: Token) -> Way:
+def phrase_with_in(word: Token) -> Fix:
     return fix("preposition-phrase", word, "in")
 
 
 @check(f"word=on|at {_MONTH} {STOP}|and !/CD")
-def in_months(word: Token) -> Way | None:
+def in_months(word: Token) -> Fix | None:
     return fix("preposition-time", word, "in") if word.dep_ == "prep" and word_at(word, -1) != "look" else None
 
 
 @check(f"word=since /CD|JJ minutes|hours|days|weeks|months|years {STOP}|and|now")
-def since(word: Token) -> Way:
+def since(word: Token) -> Fix:
     return fix("preposition-time", word, "for")
 
 
 @check(f"verb=say|says|said me|him|us|them that|{DETERMINER}|to")
-def tell(verb: Token) -> Way | None:
+def tell(verb: Token) -> Fix | None:
     return fix("confused-words", verb, form("tell", verb.tag_)) if verb.tag_.startswith("VB") else None
 
 
 @check(
     f"{PERSON} (?:sing|speak|drive|dance|walk|talk|write|cook|swim)s?|sang|spoke|drove very|really|so word=/JJ {STOP}"
 )
-def adverb(word: Token) -> Way | None:
+def adverb(word: Token) -> Fix | None:
     lower = word.lower_
     right = "well" if lower == "good" else f"{lower[:-1]}ily" if lower.endswith("y") else f"{lower}ly"
-    is_flat = lower in (
-        "fast",
-        "hard",
-        "late",
-        "early",
-        "long",
-        "high",
-        "low",
-        "little",
-        "much",
-        "far",
-        "loud",
-        "close",
-    )
+    is_flat = lower in words("fast hard late early long high low little much far loud close")
     return fix("adverb", word, right) if is_word(right) and not is_flat else None
 
 
@@ -111,7 +98,7 @@ def adverb(word: Token) -> Way | None:
     f"do|does|did|can not verb=/VB word=nothing|nobody|nowhere {STOP}|about|to|in|at|for|else",
     f"/PRP|NN~|VB[PZ] never verb=/VB~ word=nothing|nobody|nowhere {STOP}|about|to|in|at|for|else|without|when",
 )
-def double_negative(verb: Token, word: Token) -> Way | None:
+def double_negative(verb: Token, word: Token) -> Fix | None:
     is_meant = verb.lower_ in ("do", "say") and full_form(word.doc[verb.i - 2]) == "can"
     return None if is_meant else fix("double-negative", word, "any" + word.lower_.removeprefix("no"))
 
@@ -122,24 +109,24 @@ def double_negative(verb: Token, word: Token) -> Way | None:
     f"word=in|at {_MONTH} the? [1-3]?[0-9](?:st|nd|rd|th)",
     f"word=in|at my|your|his|her birthday {_NOT_A_MODIFIER}",
 )
-def on_days(word: Token) -> Way | None:
+def on_days(word: Token) -> Fix | None:
     return fix("preposition-time", word, "on") if word.dep_ == "prep" else None
 
 
 @check(
     f"word=on|at the morning|afternoon|evening {STOP}|and|i|we", f"born word=on|at (?:19|20)[0-9][0-9] {STOP}|in|and"
 )
-def in_times(word: Token) -> Way:
+def in_times(word: Token) -> Fix:
     return fix("preposition-time", word, "in")
 
 
 @check("word=in|on /CD o'clock", f"word=on night {STOP}|and")
-def at_times(word: Token) -> Way | None:
+def at_times(word: Token) -> Fix | None:
     return fix("preposition-time", word, "at") if word.dep_ == "prep" else None
 
 
 @check("arrives?|arrived word=to the|school|work|my|our")
-def arrive_at(word: Token) -> Way:
+def arrive_at(word: Token) -> Fix:
     return fix("word-preposition", word, "at")
 
 
@@ -147,19 +134,19 @@ def arrive_at(word: Token) -> Way:
     f"{BE}|get|got head=married word=with an?|my|him|her !child|son|daughter|baby",
     f"head=similar|allergic word=with|at {OBJECT}",
 )
-def adjective_to(head: Token, word: Token) -> Way:
+def adjective_to(head: Token, word: Token) -> Fix:
     return fix("word-preposition", word, "to")
 
 
 @check(
     f"{BE} not? very|really|so? good|bad word=in maths?|english|sports?|football|tennis|cooking|drawing {STOP}|and|but"
 )
-def good_at(word: Token) -> Way:
+def good_at(word: Token) -> Fix:
     return fix("word-preposition", word, "at")
 
 
 @check(f"wait|waits|waiting|waited word=me|him|us|them|you {STOP}|at|in|outside|here")
-def wait_for(word: Token) -> Way:
+def wait_for(word: Token) -> Fix:
     return fix("word-preposition", word, f"for {word}")
 
 
@@ -167,7 +154,7 @@ def wait_for(word: Token) -> Way:
     f"{NOUN_PHRASE} verb=have|has age=/CD years=years old=old {STOP}|and",
     f"^ my|his|her|our? subject=/NN|PRP verb=have|has age=/CD years=years {STOP}|and",
 )
-def age(subject: Token, verb: Token, age: Token, years: Token, old: Token | None = None) -> Way | None:
+def age(subject: Token, verb: Token, age: Token, years: Token, old: Token | None = None) -> Fix | None:
     be = present("be", subject)
     if old is not None:
         return fix("set-phrase", verb, be)
@@ -176,9 +163,9 @@ def age(subject: Token, verb: Token, age: Token, years: Token, old: Token | None
 
 
 @check(
-    f"subject={PERSON} verb=have|has word={'|'.join(_STATES)}|hungry|thirsty|afraid|sleepy|cold|hot {STOP}|and|because"
+    f"subject={PERSON} verb=have|has word={any_of(_STATES)}|hungry|thirsty|afraid|sleepy|cold|hot {STOP}|and|because"
 )
-def have_for_be(subject: Token, verb: Token, word: Token) -> Way:
+def have_for_be(subject: Token, verb: Token, word: Token) -> Fix:
     return fix("set-phrase", between(verb, word), f"{present('be', subject)} {_STATES.get(word.lower_, word)}")
 
 
@@ -186,7 +173,7 @@ def have_for_be(subject: Token, verb: Token, word: Token) -> Way:
     f"verb=do|does|did|doing|make|makes|made|making|say|says|said|put|puts|lose|lost me|us? {DETERMINER}|many? /JJ? "
     f"noun=/NN|NNS {STOP}|[?]|in|and|when|at|of|to|for|before|after|every|this|last|yesterday|because"
 )
-def light_verb(verb: Token, noun: Token) -> Way | None:
+def light_verb(verb: Token, noun: Token) -> Fix | None:
     right = _RIGHT_VERBS.get((lemma(verb), lemma(noun)))
     is_object = noun.dep_ == "dobj" and noun.head == verb and verb.pos_ == "VERB"
     return (
@@ -197,18 +184,18 @@ def light_verb(verb: Token, noun: Token) -> Way | None:
 
 
 @check("^ word=how do|does you|we|they call this|that|it|these")
-def what_do_you_call(word: Token) -> Way:
+def what_do_you_call(word: Token) -> Fix:
     return fix("set-phrase", word, "what")
 
 
 @check(f"verb=borrow|borrows|borrowed|learn|learns|learned|learnt me|him|us {DETERMINER}|how|to|english")
-def giver(verb: Token) -> Way | None:
+def giver(verb: Token) -> Fix | None:
     right = "lend" if lemma(verb) == "borrow" else "teach"
     return fix("confused-words", verb, form(right, verb.tag_)) if verb.tag_.startswith("VB") else None
 
 
 @check(f"(?:work|stud|tr|train)(?:s|y|ies|ied|ed|ing|ying|) very|so|really? word=hardly {STOP}|and|to|for|every")
-def hard(word: Token) -> Way:
+def hard(word: Token) -> Fix:
     return fix("adverb", word, "hard")
 
 
@@ -216,11 +203,11 @@ def hard(word: Token) -> Way:
     "tastes?|tasted|smells?|smelled|sounds?|seems|seem very|so|really? word=[a-z]+ly/RB [.!]",
     "tastes?|tasted|smells?|smelled|sounds?|sounded very|so|really? word=[a-z]+ly/RB ,? so|and|but|today",
 )
-def adjective(word: Token) -> Way | None:
+def adjective(word: Token) -> Fix | None:
     right = next((found for found in relatives(word.lower_) if "ADJ" in lemmas(found)), None)
     return None if "ADJ" in lemmas(word.lower_) else fix("adjective", word, right)
 
 
-@check(f"{MODAL}|to word={'|'.join(_VERBS)} {OBJECT}|you")
-def verb_for_noun(word: Token) -> Way:
+@check(f"{MODAL}|to word={any_of(_VERBS)} {OBJECT}|you")
+def verb_for_noun(word: Token) -> Fix:
     return fix("noun-or-verb", word, _VERBS[word.lower_])

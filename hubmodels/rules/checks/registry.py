@@ -2,12 +2,13 @@
 
 from spacy.tokens import Span, Token
 
-from hubmodels.rules.patterns import Patterns
-from hubmodels.rules.ways import Way, way
+from hubmodels.rules.error_patterns import ErrorPattern, error
+from hubmodels.rules.token_patterns import Patterns
 
-check: Patterns[Way] = Patterns()
+# An error pattern read backwards: it puts the right words in place of the learner's.
+Fix = ErrorPattern
+check: Patterns[Fix] = Patterns()
 
 
-def fix(rule: str, place: Token | Span, right: str | None) -> Way:
-    """The way from the learner's words to the right ones."""
-    return way(rule, place, right, "")
+def fix(rule: str, place: Token | Span, right: str | None) -> Fix:
+    return error(rule, place, right, "")

@@ -2,28 +2,22 @@
 
 from spacy.tokens import Span, Token
 
-from hubmodels.rules.checks.registry import check, fix
-from hubmodels.rules.patterns import ADVERB, NOUN_PHRASE
+from hubmodels.rules.checks.registry import Fix, check, fix
 from hubmodels.rules.syntax import (
     FINITE,
-    among,
-    between,
     child,
     clause_opening_at,
     is_question,
-    lemma,
     main_verb,
     own_subject,
     tensed,
-    word_at,
-    words,
     written_sentence,
 )
-from hubmodels.rules.vocabulary import CLAUSE_NOUNS, LINKERS, TAKES_CLAUSE
-from hubmodels.rules.ways import Way
+from hubmodels.rules.token_patterns import ADVERB, NOUN_PHRASE, any_of
+from hubmodels.rules.tokens import among, between, lemma, word_at, words
+from hubmodels.rules.vocabulary import CLAUSE_NOUNS, LINKERS, SENTENCE_LINKERS, TAKES_CLAUSE
 from hubmodels.text.lexicon import is_word
 
-_LINKERS = "however|therefore|moreover|furthermore|nevertheless"
 # After one of these, a further clause may depend on the first.
 _OPEN_WORDS = words("so such more as like before after until since once only than now")
 _SHORTEST_CLAUSE = 3
@@ -66,9 +60,11 @@ def _new_sentence(first: Token) -> str:
 
 
 @check(f"comma=, first=_ _? _? {ADVERB}? verb=/VB[DPZ]|MD", "comma=, first=please verb=do|[a-z]+/VB")
-def comma_splice(comma: Token, first: Token, verb: Token) -> Way | None:
-    sentence, head = written_sentence(comma), main_verb(verb)
-    before, after = comma.doc[sentence.start : comma.i], comma.doc[first.i : sentence.end]
+def comma_splice(comma: Token, first: Token, verb: Token) -> Fix | None:
+    sentence = written_sentence(comma)
+    head = main_verb(verb)
+    before = comma.doc[sentence.start : comma.i]
+    after = comma.doc[first.i : sentence.end]
     opens = first.lower_ == "please" or (clause_opening_at(first) == head and first.tag_[0] in "PDNE")
     if not opens or not _is_plain_statement(before) or is_question(verb) or len(after) <= _SHORTEST_CLAUSE:
         return None
@@ -79,16 +75,17 @@ def comma_splice(comma: Token, first: Token, verb: Token) -> Way | None:
     return fix("comma-splice", between(comma, first), _new_sentence(first))
 
 
-@check(f"comma=, word={_LINKERS} pause=,? {NOUN_PHRASE} {ADVERB}? /VB[DPZ]|MD")
-def linker(comma: Token, word: Token, pause: Token | None, subject: Token) -> Way | None:
+@check(f"comma=, word={any_of(SENTENCE_LINKERS)} pause=,? {NOUN_PHRASE} {ADVERB}? /VB[DPZ]|MD")
+def linker(comma: Token, word: Token, pause: Token | None, subject: Token) -> Fix | None:
     if not _is_plain_statement(comma.doc[written_sentence(comma).start : comma.i]):
         return None
-    return fix("comma-splice", between(comma, word), _new_sentence(word) + "," * (pause is None))
+    return fix("comma-splice", between(comma, word), _new_sentence(word) + ("" if pause else ","))
 
 
 @check(f"last=/NN~|JJ|RB|CD subject=i|he|she|it|we|they {ADVERB}? verb=/VB[DPZ]|MD")
-def run_on(last: Token, subject: Token, verb: Token) -> Way | None:
-    sentence, head = written_sentence(subject), main_verb(verb)
+def run_on(last: Token, subject: Token, verb: Token) -> Fix | None:
+    sentence = written_sentence(subject)
+    head = main_verb(verb)
     if not _is_plain_statement(subject.doc[sentence.start : subject.i]) or is_question(verb):
         return None
     if among(last.doc[max(0, last.i - 3) : last.i], ("and", "but", "or")) is not None or not is_word(last.text):

@@ -2,17 +2,17 @@
 
 from spacy.tokens import Token
 
-from hubmodels.rules.checks.conjugation import present
-from hubmodels.rules.checks.registry import check, fix
+from hubmodels.rules.checks.registry import Fix, check, fix
+from hubmodels.rules.conjugation import present
 from hubmodels.rules.forms import form, is_always_countable, lemmas
-from hubmodels.rules.patterns import BE, STOP, SUBJECT
-from hubmodels.rules.syntax import among, between, full_form, lemma, tag_at, tensed, word_at, written_sentence
+from hubmodels.rules.syntax import PERSONAL, tensed, written_sentence
+from hubmodels.rules.token_patterns import BE, STOP, SUBJECT
+from hubmodels.rules.tokens import among, between, full_form, lemma, tag_at, word_at
 from hubmodels.rules.vocabulary import CLAUSE_NOUNS, PEOPLE, TAKES_CLAUSE
-from hubmodels.rules.ways import Way
 
 
 @check(f"the /JJ~? noun=/NN|NNS that|which {SUBJECT} verb=/VB[DPZ] pronoun=it|them {STOP}|yesterday|last|is|was")
-def doubled_object(noun: Token, verb: Token, pronoun: Token) -> Way | None:
+def doubled_object(noun: Token, verb: Token, pronoun: Token) -> Fix | None:
     is_thing = is_always_countable(lemma(noun)) and lemma(noun) not in PEOPLE | CLAUSE_NOUNS
     is_same = (noun.tag_ == "NNS") == (pronoun.lower_ == "them") and lemma(verb) not in TAKES_CLAUSE | {"give", "send"}
     is_told = any(lemma(token) in TAKES_CLAUSE | {"so", "such"} for token in noun.doc[noun.sent.start : noun.i])
@@ -28,7 +28,7 @@ def doubled_object(noun: Token, verb: Token, pronoun: Token) -> Way | None:
     "^ first of last=all [a-z]+",
     "^ to sum last=up i|we|the|it|there",
 )
-def opening_comma(last: Token) -> Way | None:
+def opening_comma(last: Token) -> Fix | None:
     return fix("comma-after-opening", last, f"{last},") if last.whitespace_ and last.i < len(last.doc) - 3 else None
 
 
@@ -38,7 +38,7 @@ def opening_comma(last: Token) -> Way | None:
     "because be=is|was very|really|not? /JJ|JJR to",
     "because be=is|was very|really|not|too? raining|cheap|expensive|easy|difficult|important|fun|late|cold|hot",
 )
-def missing_it(be: Token) -> Way | None:
+def missing_it(be: Token) -> Fix | None:
     return None if written_sentence(be)[-1].text != "." else fix("missing-subject", be, f"it {be.lower_}")
 
 
@@ -47,7 +47,7 @@ def missing_it(be: Token) -> Way | None:
     "^ be=is|was a|an /JJ? /NN in|near|on|at|next",
     "^ in|near my|our|your|their|this /JJ? /NN ,? be=is|are|was|were not|no|many|lots",
 )
-def missing_there(be: Token) -> Way | None:
+def missing_there(be: Token) -> Fix | None:
     sentence = written_sentence(be)
     is_statement = sentence[-1].text == "." and tensed(sentence) == 1
     return fix("missing-subject", be, f"there {be.lower_}") if is_statement else None
@@ -61,7 +61,7 @@ def missing_there(be: Token) -> Way | None:
     "^ my|your|his|her|our|the /JJ? subject=/NN|NNS word=[a-z]+ing/VBG _* _* now|moment|today [.]",
     "^ subject=he|she word=a|an|from",
 )
-def missing_be(subject: Token, word: Token) -> Way | None:
+def missing_be(subject: Token, word: Token) -> Fix | None:
     sentence = written_sentence(word)
     is_verb = word.tag_ == "JJ" and "VERB" in lemmas(word.lower_)
     if tensed(sentence) or is_verb or sentence[-1].text != ".":
@@ -73,9 +73,9 @@ def missing_be(subject: Token, word: Token) -> Way | None:
     "^ my|your|his|her|our|the /JJ~? noun=/NN|NNS /NNP? pronoun=he|she|they verb=/VBZ|VBP|VBD",
     "^ my|the /JJ~? noun=/NN|NNS who inner=/VB[DPZ] /RB|IN|DT|JJ|NN~|PRP[$]* pronoun=he|she|they verb=/VBZ|VBP|VBD",
 )
-def doubled_subject(noun: Token, pronoun: Token, verb: Token, inner: Token | None = None) -> Way | None:
+def doubled_subject(noun: Token, pronoun: Token, verb: Token, inner: Token | None = None) -> Fix | None:
     is_doubled = lemma(noun) in PEOPLE and (noun.tag_ == "NNS") == (pronoun.lower_ == "they") and verb.is_alpha
-    has_no_other_verb = tensed(written_sentence(verb)) == 1 + (inner is not None)
+    has_no_other_verb = tensed(written_sentence(verb)) == (2 if inner else 1)
     is_reported = inner is not None and lemma(inner) in TAKES_CLAUSE
     return fix("said-twice", pronoun, "") if is_doubled and has_no_other_verb and not is_reported else None
 
@@ -86,7 +86,7 @@ def doubled_subject(noun: Token, pronoun: Token, verb: Token, inner: Token | Non
     f"/NN who|whom i|we|you verb=/VB[DP] you|him|us? to|with|about word=him|her {STOP}",
     f"{BE} too /JJ for? me|us|him|her|them? to verb=/VB word=it|them {STOP}",
 )
-def doubled_place_or_object(verb: Token, word: Token) -> Way | None:
+def doubled_place_or_object(verb: Token, word: Token) -> Fix | None:
     # "It is too late to do it" and "he is too weak to lift it" have an object of their own.
     subject = written_sentence(verb)[0].head
     is_own = word_at(verb, -1) == "to" and (
@@ -96,9 +96,9 @@ def doubled_place_or_object(verb: Token, word: Token) -> Way | None:
 
 
 @check("^ first=although|though|because|since")
-def joined_twice(first: Token) -> Way | None:
+def joined_twice(first: Token) -> Fix | None:
     second = among(written_sentence(first), ("but",) if "though" in first.lower_ else ("so",))
-    if second is None or not (word_at(second, 1) in SUBJECT.split("|") or tag_at(second, 1) in ("DT", "PRP$")):
+    if second is None or not (word_at(second, 1) in PERSONAL or tag_at(second, 1) in ("DT", "PRP$")):
         return None
     earlier = first.doc[first.i : second.i - 1]
     is_one_clause = tensed(earlier) == 1 and among(earlier, (",",)) is None and word_at(second, -1) == ","
@@ -109,16 +109,16 @@ def joined_twice(first: Token) -> Way | None:
     "^ nobody|nothing helper=do|does|did negative=not verb=/VB",
     "helper=do|does|did negative=not adverb=never|hardly verb=/VB",
 )
-def negative_twice(helper: Token, negative: Token, verb: Token, adverb: Token | None = None) -> Way:
+def negative_twice(helper: Token, negative: Token, verb: Token, adverb: Token | None = None) -> Fix:
     right = {"do": verb.lower_, "does": form(verb.lower_, "VBZ"), "did": form(verb.lower_, "VBD")}[helper.lower_]
     return fix("double-negative", between(helper, verb), right and f"{adverb or ''} {right}".strip())
 
 
 @check("helper=can|could|have|has|will|would negative=not never|hardly")
-def negative_adverb(helper: Token, negative: Token) -> Way:
+def negative_adverb(helper: Token, negative: Token) -> Fix:
     return fix("double-negative", between(helper, negative), full_form(helper))
 
 
 @check(f"not _* word=neither {STOP}")
-def either(word: Token) -> Way:
+def either(word: Token) -> Fix:
     return fix("double-negative", word, "either")

@@ -4,35 +4,35 @@ from collections.abc import Callable
 
 from spacy.tokens import Token
 
-from hubmodels.rules.checks.registry import check, fix
+from hubmodels.rules.checks.registry import Fix, check, fix
 from hubmodels.rules.forms import lemmas
-from hubmodels.rules.patterns import BE, DETERMINER, OBJECT, STOP, SUBJECT
-from hubmodels.rules.syntax import between, lemma, tag_at, whole_words, word_at, words
-from hubmodels.rules.ways import Way
+from hubmodels.rules.quoting import whole_words
+from hubmodels.rules.token_patterns import BE, DETERMINER, OBJECT, STOP, SUBJECT
+from hubmodels.rules.tokens import between, lemma, tag_at, word_at, words
 
 
 @check("word=your a|an|the|not|gonna !-", "word=your going to", f"word=your welcome|right|wrong {STOP}")
-def you_are(word: Token) -> Way | None:
+def you_are(word: Token) -> Fix | None:
     return fix("sound-alikes", word, "you're") if word_at(word, 2) != "-" and tag_at(word, -1) != "IN" else None
 
 
 @check("word=its a|an|the|not|because|been !-", "word=its very|really|so|too? /JJ~ to|that|for|because")
-def it_is(word: Token) -> Way | None:
+def it_is(word: Token) -> Fix | None:
     return fix("sound-alikes", word, "it's") if word.head.pos_ != "ADP" and word_at(word, -1) != "do" else None
 
 
 @check("word=it short=is own")
-def its(word: Token, short: Token) -> Way | None:
+def its(word: Token, short: Token) -> Fix | None:
     return fix("sound-alikes", between(word, short), "its") if short.text == "'s" else None
 
 
 @check("word=their is|are|was|were")
-def there(word: Token) -> Way:
+def there(word: Token) -> Fix:
     return fix("sound-alikes", word, "there")
 
 
 @check("before=/VB~|IN|TO word=there noun=/NN|NNS", "before=_ word=there noun=own")
-def their(before: Token, word: Token, noun: Token) -> Way | None:
+def their(before: Token, word: Token, noun: Token) -> Fix | None:
     is_place = lemma(before) in words("be go get come live stay work move stop sit stand from over out up down around")
     is_time = noun.lower_ in words("today yesterday tomorrow tonight everyday years months days") or (
         "VERB" in lemmas(noun.lower_) and noun.lower_ not in lemmas(noun.lower_).get("NOUN", ()) and noun.tag_ != "NNS"
@@ -41,7 +41,7 @@ def their(before: Token, word: Token, noun: Token) -> Way | None:
 
 
 @check(f"{BE} not|way|far? word=to much|many|late|hard|young|old|expensive|difficult|big|small|busy|tired")
-def too(word: Token) -> Way:
+def too(word: Token) -> Fix:
     return fix("sound-alikes", word, "too")
 
 
@@ -82,7 +82,7 @@ _MEANT = {
 }
 
 
-def _meaning(right: str) -> Callable[[Token], Way]:
+def _meaning(right: str) -> Callable[[Token], Fix]:
     return lambda word: fix("sound-alikes", whole_words(word), right)
 
 

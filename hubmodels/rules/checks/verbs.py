@@ -2,18 +2,18 @@
 
 from spacy.tokens import Token
 
-from hubmodels.rules.checks.conjugation import base_of, is_plain_verb, present
-from hubmodels.rules.checks.registry import check, fix
+from hubmodels.rules.checks.registry import Fix, check, fix
 from hubmodels.rules.collocations import TAKES
+from hubmodels.rules.conjugation import base_of, is_plain_verb, present
 from hubmodels.rules.forms import form, forms, lemmas
-from hubmodels.rules.patterns import ADVERB, BE, MODAL, NOUN_PHRASE, OBJECT, PERSON, STOP, SUBJECT
-from hubmodels.rules.syntax import among, auxiliaries, between, lemma, word_at, words
-from hubmodels.rules.vocabulary import NEVER_PASSIVE
-from hubmodels.rules.ways import Way
+from hubmodels.rules.syntax import PERSONAL, auxiliaries
+from hubmodels.rules.token_patterns import ADVERB, BE, MODAL, NOUN_PHRASE, OBJECT, PERSON, STOP, SUBJECT, any_of
+from hubmodels.rules.tokens import among, between, lemma, word_at, words
+from hubmodels.rules.vocabulary import NEVER_PASSIVE, ONLY_ING, ONLY_TO
 
 
 @check(f"/PRP|NN|NNS|NNP modal={MODAL} not? to=to verb=[a-z]+")
-def modal_to(modal: Token, to: Token, verb: Token) -> Way | None:
+def modal_to(modal: Token, to: Token, verb: Token) -> Fix | None:
     earlier = modal.doc[max(modal.sent.start, modal.i - 5) : modal.i]
     # "We do what we can to help" is right.
     is_cut_short = among(earlier, words("what whatever all everything anything as best way how most every any the"))
@@ -22,7 +22,7 @@ def modal_to(modal: Token, to: Token, verb: Token) -> Way | None:
 
 
 @check("let|lets|make|makes|made me|him|us|you|them to=to verb=/VB")
-def make_to(to: Token, verb: Token) -> Way | None:
+def make_to(to: Token, verb: Token) -> Fix | None:
     return fix("no-to", to, "") if word_at(to, -1) != "them" or word_at(to, -2).startswith("let") else None
 
 
@@ -31,7 +31,7 @@ def make_to(to: Token, verb: Token) -> Way | None:
     f"/PRP|NN|NNS|NNP|WP helper={MODAL}/MD not? {ADVERB}? verb=[a-z]+",
     "want|wants|wanted|need|needs|have|has|going|try|able|decided helper=to verb=[a-z]+/VB~",
 )
-def base_form(helper: Token, verb: Token) -> Way | None:
+def base_form(helper: Token, verb: Token) -> Fix | None:
     base = base_of(verb, "VBZ", "VBD")
     if base is None or base == "be" or verb.pos_ not in ("VERB", "AUX") or verb.lower_ == "got":
         return None
@@ -48,7 +48,7 @@ def base_form(helper: Token, verb: Token) -> Way | None:
     f"{SUBJECT} have|has|had not? {ADVERB}|already|ever? verb=[a-z]+/VBD|VBN",
     f"^ /W~? have|has not? {NOUN_PHRASE.replace('subject=', '')} {ADVERB}|already|ever? verb=[a-z]+/VBD|VBN",
 )
-def participle(verb: Token) -> Way | None:
+def participle(verb: Token) -> Fix | None:
     base = base_of(verb, "VBD")
     is_past_only = base not in (None, "be") and verb.lower_ not in forms(base, "VBN") and not verb.lower_.endswith("t")
     is_past_only = is_past_only or verb.lower_ == "went"
@@ -57,7 +57,7 @@ def participle(verb: Token) -> Way | None:
 
 
 @check(f"^ subject={PERSON} negative=not|no verb=like|want|know|have|understand|need|think|agree")
-def do_support(subject: Token, negative: Token, verb: Token) -> Way:
+def do_support(subject: Token, negative: Token, verb: Token) -> Fix:
     return fix("do-support", negative, f"{present('do', subject)} not")
 
 
@@ -66,7 +66,7 @@ def do_support(subject: Token, negative: Token, verb: Token) -> Way:
     "without|by|of|about|after|before|from to=to? verb=[a-z]+",
     "interested|good in|at verb=[a-z]+",
 )
-def ing_after_preposition(verb: Token, to: Token | None = None) -> Way | None:
+def ing_after_preposition(verb: Token, to: Token | None = None) -> Fix | None:
     before = word_at(to or verb, -1)
     is_stranded = (
         before in ("about", "after", "before", "by", "from", "of")
@@ -89,14 +89,14 @@ def ing_after_preposition(verb: Token, to: Token | None = None) -> Way | None:
     "would head=like verb=[a-z]+",
     "it is|was very|really|not? head=better|important|easy|difficult|hard|necessary|possible|impossible verb=[a-z]+",
 )
-def verb_to(head: Token, verb: Token) -> Way | None:
+def verb_to(head: Token, verb: Token) -> Fix | None:
     is_verb = is_plain_verb(verb) and verb.tag_ != "VBP" and verb.lower_ not in forms(verb.lower_, "VBN")
     is_open = head.dep_ not in ("relcl", "advcl", "csubj") and word_at(head, -1) != "if"
     return fix("verb-to", verb, f"to {verb}") if is_verb and is_open and verb.lower_ not in ("help", "like") else None
 
 
 @check(f"i|we {BE}|feel|felt very|so|really? word=boring|interesting|exciting|confusing|tiring after=in|about|with|of")
-def feeling(word: Token, after: Token) -> Way:
+def feeling(word: Token, after: Token) -> Fix:
     return fix("ed-ing-adjectives", word, word.text.removesuffix("ing") + "ed")
 
 
@@ -104,20 +104,18 @@ def feeling(word: Token, after: Token) -> Way:
     "^ the|this|that|my|our /JJ|NN? book|day|film|game|job|journey|lecture|lesson|match|movie|news|story|trip is|was "
     f"not? very|so|really|too? word=bored|confused|disappointed|excited|interested|surprised|tired {STOP}|that|and|but"
 )
-def cause_of_feeling(word: Token) -> Way:
+def cause_of_feeling(word: Token) -> Fix:
     return fix("ed-ing-adjectives", word, word.text.removesuffix("ed") + "ing")
 
 
-_TAKES_ING = "enjoy|avoid|finish|suggest|dislike|keep|consider|risk|miss|imagine|practi[cs]|recommend|quit"
-_TAKES_TO = "want|hope|decide|promise|refuse|afford|agree|manage|offer"
 _NEVER_WITH_BE = words("agree disagree depend belong seem consist want know believe understand prefer need hate think")
 
 
 @check(f"{NOUN_PHRASE} be=am|is|are negative=not? adverb=totally|completely|strongly|really? verb=[a-z]+")
-def be_with_verb(subject: Token, be: Token, negative: Token | None, adverb: Token | None, verb: Token) -> Way | None:
+def be_with_verb(subject: Token, be: Token, negative: Token | None, adverb: Token | None, verb: Token) -> Fix | None:
     base = next(iter(lemmas(verb.lower_).get("VERB", ())), "")
     # After a noun, "is" may introduce a verb: "the thing to do is agree".
-    is_own = subject.lower_ in SUBJECT.split("|") or (subject.left_edge.is_sent_start and base != "need")
+    is_own = subject.lower_ in PERSONAL or (subject.left_edge.is_sent_start and base != "need")
     is_action = subject.lower_ in PERSON.split("|") and is_plain_verb(verb) and verb.lower_ not in forms(base, "VBN")
     if not is_own or not (base in _NEVER_WITH_BE or (is_action and negative is not None)):
         return None
@@ -131,29 +129,30 @@ def be_with_verb(subject: Token, be: Token, negative: Token | None, adverb: Toke
 
 
 @check(f"{NOUN_PHRASE} be=was|were verb=[a-z]+ed !upon|by")
-def never_passive(subject: Token, be: Token, verb: Token) -> Way | None:
+def never_passive(subject: Token, be: Token, verb: Token) -> Fix | None:
     is_reached = verb.lower_ == "arrived" and word_at(verb, 1) == "at" and subject.tag_ != "PRP"
     is_clear = base_of(verb, "VBD") in NEVER_PASSIVE and subject.left_edge.tag_[0] != "W" and not is_reached
     return fix("passive", be, "") if is_clear else None
 
 
 @check(
-    f"head=(?:{_TAKES_ING})(?:e?s|e?d|e|) to=to verb=[a-z]+/VB",
+    f"head=(?:{any_of(ONLY_ING)})(?:e?s|e?d|e|) to=to verb=[a-z]+/VB",
     "head=mind to=to verb=/VB",
     "head=give|gives|gave up to=to verb=smoke|drink|eat|play|study",
     "can not head=stand to=to verb=/VB",
 )
-def verb_ing(head: Token, to: Token, verb: Token) -> Way | None:
+def verb_ing(head: Token, to: Token, verb: Token) -> Fix | None:
     is_active = head.pos_ == "VERB" and head.tag_ != "VBN" and head.dep_ not in ("relcl", "advcl", "acl")
     return fix("verb-ing", between(to, verb), form(verb.lower_, "VBG")) if is_active else None
 
 
 @check(
-    f"/PRP|NN~|RB|MD head=(?:{_TAKES_TO})(?:s|e?d|) to=to? verb=[a-z]+ing/VBG",
+    f"/PRP|NN~|RB|MD head=(?:{any_of(ONLY_TO)})(?:s|e?d|) to=to? verb=[a-z]+ing/VBG",
     "would head=like to=to? verb=[a-z]+ing/VBG",
 )
-def to_for_ing(head: Token, to: Token | None, verb: Token) -> Way | None:
-    base, is_verb = base_of(verb, "VBG"), verb.dep_ in ("xcomp", "pcomp", "advcl") and head.pos_ == "VERB"
+def to_for_ing(head: Token, to: Token | None, verb: Token) -> Fix | None:
+    base = base_of(verb, "VBG")
+    is_verb = verb.dep_ in ("xcomp", "pcomp", "advcl") and head.pos_ == "VERB"
     if base is None or not is_verb or head.dep_ in ("relcl", "acl") or (to is not None and lemma(head) == "agree"):
         return None
     return fix("verb-to", between(to or verb, verb), f"to {base}")
@@ -163,14 +162,14 @@ def to_for_ing(head: Token, to: Token | None, verb: Token) -> Way | None:
     f"{PERSON}|not head=want|wants|wanted word=that subject={PERSON} will|should? verb=/VB|VBP|VBZ|VBD",
     f"/NN~ head=want|wants|wanted word=that subject={PERSON} will|should? verb=/VB|VBP|VBZ|VBD",
 )
-def want_someone_to(head: Token, word: Token, subject: Token, verb: Token) -> Way | None:
+def want_someone_to(head: Token, word: Token, subject: Token, verb: Token) -> Fix | None:
     person = {"i": "me", "he": "him", "she": "her", "we": "us", "they": "them"}.get(subject.lower_, "you")
     is_plain = verb.is_alpha and word_at(verb, 1) not in ("not", "n't") and head.dep_ != "relcl"
     return fix("verb-to", between(word, verb), f"{person} to {lemma(verb)}") if is_plain else None
 
 
 @check("word=for to=to? verb=[a-z]+")
-def purpose(word: Token, to: Token | None, verb: Token) -> Way | None:
+def purpose(word: Token, to: Token | None, verb: Token) -> Fix | None:
     if not is_plain_verb(verb) or verb.tag_ == "VBP" or verb.lower_ in words("example instance work free fear like"):
         return None
     if "NOUN" in lemmas(verb.lower_) and verb.tag_ != "VB":
@@ -183,7 +182,8 @@ def purpose(word: Token, to: Token | None, verb: Token) -> Way | None:
 
 
 @check(f"go|goes|went|come|comes|came to the? /NN~ word=for verb=[a-z]+ing {OBJECT}")
-def purpose_of_going(word: Token, verb: Token) -> Way | None:
-    base, place = base_of(verb, "VBG"), word_at(word, -1)
+def purpose_of_going(word: Token, verb: Token) -> Fix | None:
+    base = base_of(verb, "VBG")
+    place = word_at(word, -1)
     is_punished = place in ("prison", "jail", "court", "hell", "trial")
     return fix("purpose", between(word, verb), f"to {base}") if base and not is_punished else None

@@ -4,13 +4,13 @@ import re
 
 from spacy.tokens import Token
 
-from hubmodels.rules.checks.registry import check, fix
+from hubmodels.rules.checks.registry import Fix, check, fix
 from hubmodels.rules.collocations import TWO_WORDS
 from hubmodels.rules.forms import form, is_regular_past, lemmas
-from hubmodels.rules.patterns import SUBJECT
-from hubmodels.rules.syntax import between, lemma, near, tag_at, whole_words, word_at, words
+from hubmodels.rules.quoting import whole_words
+from hubmodels.rules.token_patterns import SUBJECT
+from hubmodels.rules.tokens import between, lemma, near, tag_at, word_at, words
 from hubmodels.rules.vocabulary import DAYS, LANGUAGES, MONTHS
-from hubmodels.rules.ways import Way
 from hubmodels.text.lexicon import as_listed, is_ordinary_word, is_word, zipf
 
 _SHORT_FORMS = {
@@ -26,19 +26,21 @@ _NAMES = (DAYS | MONTHS | LANGUAGES) - {"may", "march", "august"}
 _ENDINGS = (("ed", "VBD"), ("ing", "VBG"), ("s", "NNS"), ("s", "VBZ"), ("er", "JJR"), ("est", "JJS"))
 _SELF_WORDS = "esteem|confidence|respect|control|image|worth|interest|defen[cs]e|discipline|study|\\w+(?:ness|ion|ment)"
 _NEVER_TWICE = "the|a|an|to|of|and|for|with|i|we|they|he|she|my|should|would|could|must"
-_COMMON_ZIPF, _RARE_ZIPF = 4.0, 2.3
+_COMMON_ZIPF = 4.0
+_RARE_ZIPF = 2.3
 
 
 def _stands_alone(word: Token) -> bool:
     """Not part of an address, a formula or a hyphenated word."""
     place = whole_words(word)
-    before, after = near(place[0], -1), near(place[-1], 1)
+    before = near(place[0], -1)
+    after = near(place[-1], 1)
     is_free = before is None or bool(before.whitespace_) or before.text in '",.'
     return is_free and (after is None or bool(place[-1].whitespace_) or after.text in '.,!?"')
 
 
 @check("word=[a-z]+")
-def one_word(word: Token) -> Way | None:
+def one_word(word: Token) -> Fix | None:
     place = whole_words(word)
     text = place.text
     lower = text.lower()
@@ -66,7 +68,7 @@ def one_word(word: Token) -> Way | None:
     return found if found and found.rule == "irregular-verb" else None
 
 
-def _long_adjective(word: Token, lower: str) -> Way | None:
+def _long_adjective(word: Token, lower: str) -> Fix | None:
     """As in "expensiver" and "beautifulest"."""
     for ending, adverb in (("er", "more"), ("est", "most")):
         stem = lower.removesuffix(ending)
@@ -77,7 +79,7 @@ def _long_adjective(word: Token, lower: str) -> Way | None:
     return None
 
 
-def _ending(word: Token, lower: str) -> Way | None:
+def _ending(word: Token, lower: str) -> Fix | None:
     """A word that is no word, but a known one with a regular ending: "buyed", "childs", "stoping"."""
     for ending, tag in _ENDINGS:
         stem = lower.removesuffix(ending)
@@ -98,7 +100,7 @@ def _ending(word: Token, lower: str) -> Way | None:
     return None
 
 
-def _ending_fix(word: Token, base: str, right: str, tag: str) -> Way | None:
+def _ending_fix(word: Token, base: str, right: str, tag: str) -> Fix | None:
     if tag == "NNS" and tag_at(word, 1).startswith("NN"):
         return None  # It may be an owner: "the citys streets".
     if tag in ("VBD", "VBN") and not is_regular_past(base, right):
@@ -109,7 +111,7 @@ def _ending_fix(word: Token, base: str, right: str, tag: str) -> Way | None:
 
 
 @check("_ stop=[.!?] word=[a-z]+", "_ stop=[.!?] ^ word=[a-z]+")
-def sentence_start(stop: Token, word: Token) -> Way | None:
+def sentence_start(stop: Token, word: Token) -> Fix | None:
     before = word_at(stop, -1)
     is_new = word.is_sent_start and stop.whitespace_ and before.isalpha() and zipf(before) >= _COMMON_ZIPF
     is_plain = (
@@ -123,7 +125,7 @@ def sentence_start(stop: Token, word: Token) -> Way | None:
 
 
 @check(f"^ word={SUBJECT}|there|my|our|the|this")
-def text_start(word: Token) -> Way | None:
+def text_start(word: Token) -> Fix | None:
     """Only a whole sentence counts: a line or a quotation may be the end of one."""
     root = word.sent.root
     is_whole = word.sent[-1].text in ".!?" and any(child.dep_ in ("nsubj", "expl") for child in root.lefts)
@@ -133,19 +135,19 @@ def text_start(word: Token) -> Way | None:
 
 @check(f"first=my|your|him|her|it|our|them second=self|selves !-|{_SELF_WORDS}", "first=with second=out !of|-")
 @check("first=some|any|every second=thing|where !-", "first=every second=body !- !/NN~")
-def split_word(first: Token, second: Token) -> Way | None:
+def split_word(first: Token, second: Token) -> Fix | None:
     whole = first.lower_ + ("selves" if first.lower_ in ("our", "them") else second.lower_)
     return fix("word-breaks", between(first, second), whole) if is_word(whole) else None
 
 
 @check("first=now a last=days", "first=through last=out the|my|his|her|our|their|history|life", "first=how last=ever ,")
-def split_adverb(first: Token, last: Token) -> Way:
+def split_adverb(first: Token, last: Token) -> Fix:
     whole = between(first, last)
     return fix("word-breaks", whole, "".join(token.lower_ for token in whole))
 
 
 @check(f"first={_NEVER_TWICE} second={_NEVER_TWICE}")
-def twice(first: Token, second: Token) -> Way | None:
+def twice(first: Token, second: Token) -> Fix | None:
     is_twice = first.text == second.text and first.whitespace_ and not second.is_sent_start
     return (
         fix("said-twice", second, "")
@@ -155,7 +157,7 @@ def twice(first: Token, second: Token) -> Way | None:
 
 
 @check("^ word=lets verb=/VB|VBP", "^ word=let s verb=/VB|VBP")
-def let_us(word: Token, verb: Token) -> Way | None:
+def let_us(word: Token, verb: Token) -> Fix | None:
     return (
         fix("apostrophe-short-form", whole_words(word), "let's") if whole_words(word).text.lower() == "lets" else None
     )

@@ -2,25 +2,21 @@
 
 from spacy.tokens import Token
 
+from hubmodels.rules.error_patterns import ErrorPatterns, breaks, error
 from hubmodels.rules.forms import UNCOUNTABLE, form, forms, lemmas
+from hubmodels.rules.quoting import phrase, q
 from hubmodels.rules.syntax import (
     INDEFINITE,
     PERSONAL,
-    between,
     child,
     finite,
-    full_form,
     is_plural,
-    lemma,
     main_verb,
     marker,
     of_object,
-    phrase,
-    q,
     subject_of,
-    words,
 )
-from hubmodels.rules.ways import Ways, breaks, way
+from hubmodels.rules.tokens import between, full_form, lemma, words
 
 _OTHER_FORMS = {"am": ("is", "are"), "is": ("are",), "are": ("is",), "was": ("were",), "were": ("was",)}
 # British English allows "the team are".
@@ -28,8 +24,9 @@ _GROUPS = words("family team government staff class group company audience band 
 
 
 @breaks("VBZ", "VBP", "VBD", "VB")
-def agreement(verb: Token) -> Ways:
-    word, head = full_form(verb), main_verb(verb)
+def agreement(verb: Token) -> ErrorPatterns:
+    word = full_form(verb)
+    head = main_verb(verb)
     # The tagger often takes a second present verb for a base form: "they come and go".
     is_second = verb.tag_ == "VB" and verb.dep_ == "conj" and verb.head.tag_ == "VBP" and head == verb
     if not (finite(head) == verb or is_second) or (verb.tag_ == "VBD" and word not in _OTHER_FORMS):
@@ -48,21 +45,22 @@ def agreement(verb: Token) -> Ways:
         is_wish = word in ("was", "were") and opener is not None and opener.lower_ in ("if", "though")
         is_sure = is_sure and not is_wish and lemma(subject) not in _GROUPS
         also = None if base != "be" else lambda written: written in ("am", "be") and verb.tag_ != "VBD"
-        yield way(found[0], verb, wrong, found[1], subject, sure=is_sure, also=also)
+        yield error(found[0], verb, wrong, found[1], subject, sure=is_sure, also=also)
 
 
-def _there(verb: Token, wrong: tuple[str, ...], is_singular: bool) -> Ways:
+def _there(verb: Token, wrong: tuple[str, ...], is_singular: bool) -> ErrorPatterns:
     thing = child(main_verb(verb), "attr")
     if thing is None or (child(thing, "conj") is not None and is_plural(thing) and thing.tag_ != "NNS"):
         return
     if is_plural(thing) == (not is_singular):
         named = of_object(thing) if thing.lower_ in ("lot", "lots", "plenty") else thing
         reason = f"the verb agrees with {q(named or thing)}, which is {'singular' if is_singular else 'plural'}"
-        yield way("there-is-are", verb, wrong, reason, thing, sure=True)
+        yield error("there-is-are", verb, wrong, reason, thing, sure=True)
 
 
 def _reason(subject: Token, verb: Token, is_singular: bool) -> tuple[str, str] | None:
-    word, has_partner = subject.lower_, child(subject, "conj") is not None
+    word = subject.lower_
+    has_partner = child(subject, "conj") is not None
     if word in PERSONAL and not has_partner:
         fits = is_singular == (word in ("he", "she", "it")) or (word, verb.lower_) == ("i", "was")
         ending = "ends in -s" if is_singular and lemma(verb) != "be" else "has no -s"

@@ -2,58 +2,40 @@
 
 from spacy.tokens import Token
 
-from hubmodels.rules.syntax import (
-    PERSONAL,
-    among,
-    between,
-    child,
-    clause_opening_at,
-    finite,
-    full_form,
-    is_plural,
-    lemma,
-    main_verb,
-    marker,
-    near,
-    own_subject,
-    phrase,
-    q,
-    said,
-    tag_at,
-    whole_words,
-    word_at,
-    words,
-)
+from hubmodels.rules.error_patterns import ErrorPatterns, breaks, error
+from hubmodels.rules.quoting import phrase, q, said, whole_words
+from hubmodels.rules.syntax import PERSONAL, child, clause_opening_at, finite, is_plural, main_verb, marker, own_subject
+from hubmodels.rules.tokens import among, between, full_form, lemma, near, tag_at, with_comma, word_at, words
 from hubmodels.rules.vocabulary import NEEDS_OBJECT, PEOPLE
-from hubmodels.rules.ways import Ways, breaks, way
 
 _WOMEN = words("aunt daughter girl grandmother mother sister wife woman")
 _RESUMED = words("it them him her")
 
 
 @breaks("PRP", "EX")
-def subject_or_object(word: Token) -> Ways:
-    verb, following = word.head, near(word, 1)
+def subject_or_object(word: Token) -> ErrorPatterns:
+    verb = word.head
+    following = near(word, 1)
     if word.dep_ in ("nsubj", "nsubjpass", "expl") and finite(verb) is not None and following is not None:
         reason = f"the verb {q(full_form(finite(verb) or verb))} needs a subject"
         is_sure = verb.dep_ != "conj" and (finite(verb) or verb).tag_ != "VBP" and word.i < verb.i
         if word.whitespace_:
-            yield way("missing-subject", word, "", reason, verb, sure=is_sure)
+            yield error("missing-subject", word, "", reason, verb, sure=is_sure)
         elif following.text.startswith("'"):
-            yield way("missing-subject", between(word, following), full_form(following), reason, verb, sure=is_sure)
+            yield error("missing-subject", between(word, following), full_form(following), reason, verb, sure=is_sure)
         if word.dep_ == "expl" and lemma(following) == "be":
             reason = "use “there” and “be” to say that something exists"
             wrong = (f"it {full_form(following)}", "have")
             others = ("has", "it has", "there have", "there has", "they are", "had", "exist", "exists")
-            yield way("there-is-are", between(word, following), wrong, reason, also=others.__contains__)
+            yield error("there-is-are", between(word, following), wrong, reason, also=others)
     elif word.dep_ in ("dobj", "pobj", "dative") and word.tag_ == "PRP" and word.is_alpha:
-        yield way(
+        yield error(
             "missing-subject", word, "", f"{q(verb)} needs an object here", verb, sure=lemma(verb) in NEEDS_OBJECT
         )
 
 
 @breaks("VB")
-def be(verb: Token) -> Ways:
+def be(verb: Token) -> ErrorPatterns:
     if lemma(verb) != "be" or verb.dep_ == "auxpass":
         return
     if verb.dep_ == "aux" and verb.head.tag_ == "VBG":
@@ -63,31 +45,30 @@ def be(verb: Token) -> Ways:
         reason = f"{kind} needs a form of “be” before it" if kind else "this part of the sentence needs a verb"
     else:
         return
-    yield way("missing-be", verb, "", reason, own_subject(main_verb(verb)), sure=verb.head.dep_ != "ccomp")
+    yield error("missing-be", verb, "", reason, own_subject(main_verb(verb)), sure=verb.head.dep_ != "ccomp")
 
 
 @breaks("CC")
-def joining_word(word: Token) -> Ways:
+def joining_word(word: Token) -> ErrorPatterns:
     last = next((token for token in word.head.rights if token.dep_ == "conj" and token.i > word.i), None)
     if word.lower_ not in ("and", "or") or last is None or not word.i or clause_opening_at(near(word, 1)):
         return
-    place = between(word.doc[word.i - (word_at(word, -1) == ",")], word)
     if len(last.conjuncts) > 1:
         reason = f"put {q(word.lower_)} before the last thing in a list"
     else:
         reason = f"use {q(word.lower_)} to join two things or two actions"
-    yield way("missing-and", place, (",", ""), reason, last)
+    yield error("missing-and", with_comma(word), (",", ""), reason, last)
 
 
 @breaks()
-def repeated(word: Token) -> Ways:
+def repeated(word: Token) -> ErrorPatterns:
     if word.is_alpha and len(whole_words(word)) == 1:
         is_sure = word.pos_ in ("DET", "ADP", "CCONJ", "PART") and word.lower_ != "that"
-        yield way("said-twice", word, f"{said(word)} {said(word)}", "you wrote this word twice", sure=is_sure)
+        yield error("said-twice", word, f"{said(word)} {said(word)}", "you wrote this word twice", sure=is_sure)
 
 
 @breaks("VB", "MD")
-def doubled(word: Token) -> Ways:
+def doubled(word: Token) -> ErrorPatterns:
     verb = main_verb(word)
     subject = own_subject(verb)
     if subject is None:
@@ -103,26 +84,18 @@ def doubled(word: Token) -> Ways:
         reason = f"{q(named)} is already the subject, so we do not add a pronoun"
         wrong = f"{pronoun} {place[0]}"
         is_sure = subject.dep_ != "expl" and place[0].i == subject.right_edge.i + 1
-        yield way("said-twice", place[0], wrong, reason, subject, sure=is_sure, also=others.__contains__)
-    if (
-        word == verb
-        and verb.dep_ == "relcl"
-        and subject.tag_[0] != "W"
-        and child(verb, "dobj", "ccomp", "xcomp")
-        in (
-            None,
-            *verb.lefts,
-        )
-    ):
+        yield error("said-twice", place[0], wrong, reason, subject, sure=is_sure, also=others)
+    has_gap = child(verb, "dobj", "ccomp", "xcomp") in (None, *verb.lefts)
+    if word == verb and verb.dep_ == "relcl" and subject.tag_[0] != "W" and has_gap:
         reason = f"{q(verb.head)} is already the object, so we do not add a pronoun"
         wrong = f"{verb} {'them' if is_plural(verb.head) else 'it'}"
         others = {f"{verb.lower_} {other}" for other in _RESUMED}
         is_sure = among(verb.lefts, ("that", "which")) is not None and child(verb, "prep") is None
-        yield way("said-twice", verb, wrong, reason, verb.head, sure=is_sure, also=others.__contains__)
+        yield error("said-twice", verb, wrong, reason, verb.head, sure=is_sure, also=others)
     for clause in verb.lefts if word == verb else ():
         opener = marker(clause) if clause.dep_ == "advcl" else None
         if opener is not None and opener.lower_ in ("although", "though", "because", "since", "as"):
             extra = "but" if "though" in opener.lower_ else "so"
             reason = f"{q(opener)} already joins the two parts, so we do not add {q(extra)}"
             first = subject.left_edge
-            yield way("said-twice", first, f"{extra} {first}", reason, opener, sure=word_at(first, -1) == ",")
+            yield error("said-twice", first, f"{extra} {first}", reason, opener, sure=word_at(first, -1) == ",")

@@ -4,32 +4,23 @@ from itertools import takewhile
 
 from spacy.tokens import Token
 
+from hubmodels.rules.error_patterns import ErrorPattern, ErrorPatterns, breaks, error
+from hubmodels.rules.quoting import STOPS, phrase, q, whole_words
 from hubmodels.rules.syntax import (
     FINITE,
-    STOPS,
     SUBJECTS,
-    among,
-    between,
     child,
     clause_opening_at,
     finite,
     is_clause,
-    lemma,
     main_verb,
     marker,
-    near,
     own_subject,
-    phrase,
-    q,
-    tag_at,
-    whole_words,
-    word_at,
-    words,
 )
-from hubmodels.rules.vocabulary import LINKERS
-from hubmodels.rules.ways import Way, Ways, breaks, way
+from hubmodels.rules.tokens import among, between, lemma, near, tag_at, word_at, words
+from hubmodels.rules.vocabulary import COORDINATORS, LINKERS
 
-_JOINERS = words("and but so or yet")
+_OTHER_PAUSES = (";", ":")
 _OPENING_ROLES = ("advcl", "prep", "advmod", "intj", "npadvmod")
 _CLAUSE_OPENERS = words(
     "if when whenever while although though because since as after before until unless whether wherever whereas once"
@@ -40,8 +31,9 @@ _NO_PAUSE_AFTER = words("because although but and that if when or whereas while 
 
 
 @breaks(",")
-def comma(mark: Token) -> Ways:
-    before, after = near(mark, -1), near(mark, 1)
+def comma(mark: Token) -> ErrorPatterns:
+    before = near(mark, -1)
+    after = near(mark, 1)
     if mark.text == "," and before is not None and after is not None:
         if before.tag_[0] == "W" and before.dep_ != "pobj":
             return  # A word like "how" or "which" opens the next part.
@@ -51,63 +43,55 @@ def comma(mark: Token) -> Ways:
                 return
 
 
-def _speech(mark: Token, before: Token, after: Token) -> Way | None:
+def _speech(mark: Token, before: Token, after: Token) -> ErrorPattern | None:
     opens_speech = (after.text == '"' and not after.whitespace_) or (after.text.istitle() and after.pos_ != "PROPN")
     if opens_speech and after.text != "I" and (lemma(before) in _SPEECH or lemma(before.head) in _SPEECH):
-        return way("comma-extra-information", mark, "", "a comma comes before the words that someone says", after)
+        return error("comma-extra-information", mark, "", "a comma comes before the words that someone says", after)
     if before.lower_ in ("yes", "no") and (before.is_sent_start or word_at(before, -1) == '"'):
-        return way("comma-after-opening", mark, "", f"a comma comes after the answer {q(before)}", before)
+        return error("comma-after-opening", mark, "", f"a comma comes after the answer {q(before)}", before)
     first = before.sent[0]
     if first.lower_ in ("dear", "hi", "hello") and mark.i - first.i <= 4:
-        return way(
-            "comma-after-opening", mark, "", "a comma comes after a greeting", first, also=(".", ":", "!").__contains__
-        )
+        return error("comma-after-opening", mark, "", "a comma comes after a greeting", first, also=(".", ":", "!"))
     return None
 
 
-def _linker(mark: Token, before: Token, after: Token) -> Way | None:
+def _linker(mark: Token, before: Token, after: Token) -> ErrorPattern | None:
     doc = mark.doc
     for length in (4, 3, 2, 1):
-        earlier, later = doc[max(0, mark.i - length) : mark.i], doc[mark.i + 1 : mark.i + 1 + length]
+        earlier = doc[max(0, mark.i - length) : mark.i]
+        later = doc[mark.i + 1 : mark.i + 1 + length]
         if earlier.text.lower() in LINKERS:
             if earlier[0].is_sent_start or word_at(earlier[0], -1) in (";", "."):
                 reason = f"when {q(earlier)} opens a sentence, a comma comes after it"
-                return way("comma-after-opening", mark, "", reason, earlier[0], sure=True, also=_is_other_pause)
+                return error("comma-after-opening", mark, "", reason, earlier[0], sure=True, also=_OTHER_PAUSES)
             if word_at(earlier[0], -1) in (",", "and", "but"):
-                return way("comma-extra-information", mark, "", f"commas keep {q(earlier)} apart from the rest")
+                return error("comma-extra-information", mark, "", f"commas keep {q(earlier)} apart from the rest")
         if later and later.text.lower() in LINKERS and word_at(later[-1], 1) == ",":
-            return way("comma-extra-information", mark, "", f"commas keep {q(later)} apart from the rest")
+            return error("comma-extra-information", mark, "", f"commas keep {q(later)} apart from the rest")
     return None
 
 
-def _is_other_pause(written: str) -> bool:
-    return written in (";", ":")
-
-
-def _joining(mark: Token, before: Token, after: Token) -> Way | None:
-    if after.lower_ not in _JOINERS or (after.lower_, word_at(after, 1)) == ("so", "that"):
+def _joining(mark: Token, before: Token, after: Token) -> ErrorPattern | None:
+    if after.lower_ not in COORDINATORS or (after.lower_, word_at(after, 1)) == ("so", "that"):
         return None
     verb = clause_opening_at(near(after, 1))
     if verb is not None and any(is_clause(token) for token in mark.doc[before.sent.start : mark.i]):
         reason = f"{q(after)} joins two full sentences here, so a comma comes before it"
-        return way("comma-before-joining-word", mark, "", reason, after, verb, also=_is_other_pause)
+        return error("comma-before-joining-word", mark, "", reason, after, verb, also=_OTHER_PAUSES)
     if after.lower_ == "but":
-        return way("comma-before-joining-word", mark, "", "a comma before “but” shows that a different idea follows")
+        return error("comma-before-joining-word", mark, "", "a comma before “but” shows that a different idea follows")
     return None
 
 
-def _extra(mark: Token, before: Token, after: Token) -> Way | None:
+def _extra(mark: Token, before: Token, after: Token) -> ErrorPattern | None:
     rule = "comma-extra-information"
     if after.lower_ in ("which", "who", "whose", "where", "especially") or word_at(after, 1) in ("which", "whom"):
-        return way(rule, mark, "", f"the part that starts with {q(after)} only adds extra information", after)
-    opens_examples = after.lower_ in _EXAMPLES or f"{after.lower_} {word_at(after, 1)}" in _EXAMPLES
-    if opens_examples and before.pos_ not in ("SCONJ", "CCONJ"):
-        return way(rule, mark, "", "a comma comes before the examples that you add", after)
-    if after.lower_ in ("although", "though", "whereas", "while") or (after.lower_, word_at(after, 1)) == (
-        "even",
-        "though",
-    ):
-        return way(rule, mark, "", "a comma comes before a part that adds a different idea", after)
+        return error(rule, mark, "", f"the part that starts with {q(after)} only adds extra information", after)
+    pair = f"{after.lower_} {word_at(after, 1)}"
+    if (after.lower_ in _EXAMPLES or pair in _EXAMPLES) and before.pos_ not in ("SCONJ", "CCONJ"):
+        return error(rule, mark, "", "a comma comes before the examples that you add", after)
+    if after.lower_ in ("although", "though", "whereas", "while") or pair == "even though":
+        return error(rule, mark, "", "a comma comes before a part that adds a different idea", after)
     return None
 
 
@@ -121,7 +105,7 @@ def _opens_statement(word: Token) -> bool:
     return is_first_or_second or is_after_pause or is_after_joiner
 
 
-def _opening(mark: Token, before: Token, after: Token) -> Way | None:
+def _opening(mark: Token, before: Token, after: Token) -> ErrorPattern | None:
     for opener in (before, *before.ancestors):
         verb = opener.head
         if opener.i > mark.i:
@@ -143,43 +127,43 @@ def _opening(mark: Token, before: Token, after: Token) -> Way | None:
             named = f"the opening {'word' if len(opening) == 1 else 'words'}"
             reason = f"a comma comes after {named}{f' {q(opening)}' if len(opening) < 6 else ''}"
         is_sure = word is not None and is_clause(opener) and mark.i - word.i > 4
-        return way("comma-after-opening", mark, "", reason, word, sure=is_sure, also=_is_other_pause)
+        return error("comma-after-opening", mark, "", reason, word, sure=is_sure, also=_OTHER_PAUSES)
     return None
 
 
-def _list(mark: Token, before: Token, after: Token) -> Way | None:
+def _list(mark: Token, before: Token, after: Token) -> ErrorPattern | None:
     reason = "commas go between the things in a list"
-    if before.pos_ == "ADJ" and after.pos_ == "ADJ" and before.dep_ == after.dep_ == "amod":
-        return way("comma-in-list", mark, "", "a comma goes between two adjectives that describe the same thing")
+    if before.pos_ == "ADJ" and after.pos_ == "ADJ" and before.dep_ == "amod" and after.dep_ == "amod":
+        return error("comma-in-list", mark, "", "a comma goes between two adjectives that describe the same thing")
     start = near(after, 1) if after.lower_ in ("and", "or") else after
     for item in () if start is None else (start, *start.ancestors):
         if item.left_edge != start:
             break
         if item.dep_ == "conj" and len(item.conjuncts) >= 2 and not is_clause(item):
             is_sure = start == after and item.pos_ != "VERB"
-            return way("comma-in-list", mark, "", reason, item, sure=is_sure, also=lambda w: w in ("and", "or", ";"))
-    return way("comma-in-list", mark, "", reason) if after.lower_ in ("etc", "etc.") else None
+            return error("comma-in-list", mark, "", reason, item, sure=is_sure, also=("and", "or", ";"))
+    return error("comma-in-list", mark, "", reason) if after.lower_ in ("etc", "etc.") else None
 
 
-def _closing(mark: Token, before: Token, after: Token) -> Way | None:
+def _closing(mark: Token, before: Token, after: Token) -> ErrorPattern | None:
     rule = "comma-extra-information"
     for word in (after, *after.ancestors):
         if word.dep_ == "appos" and word.left_edge == after and (word.pos_ == "PROPN" or word.head.pos_ == "PROPN"):
-            return way(rule, mark, "", f"{q(phrase(word))} is extra information about {q(word.head)}", word)
+            return error(rule, mark, "", f"{q(phrase(word))} is extra information about {q(word.head)}", word)
     for word in (before, *before.ancestors):
         if word.dep_ in ("appos", "relcl") and word_at(word.left_edge, -1) == "," and word.right_edge.i <= mark.i:
-            return way(rule, mark, "", f"the extra information about {q(word.head)} ends here", word)
+            return error(rule, mark, "", f"the extra information about {q(word.head)} ends here", word)
     if after.pos_ == "PROPN" and word_at(after, 1) in STOPS and after.dep_ in ("npadvmod", "appos"):
-        return way(rule, mark, "", "a comma keeps the name apart from the rest of the sentence", after)
+        return error(rule, mark, "", "a comma keeps the name apart from the rest of the sentence", after)
     earlier = mark.doc[before.sent.start : mark.i]
     if after.tag_ in FINITE and among(earlier, (",",)) and not any(token.tag_ in FINITE for token in earlier):
-        return way(rule, mark, "", "the extra information about the subject ends here")
+        return error(rule, mark, "", "the extra information about the subject ends here")
     if after.tag_ == "VBG" and after.dep_ == "advcl":
-        return way(rule, mark, "", f"the part that starts with {q(after)} adds extra information", after)
+        return error(rule, mark, "", f"the part that starts with {q(after)} adds extra information", after)
     return None
 
 
-def _after_condition(mark: Token, before: Token, after: Token) -> Way | None:
+def _after_condition(mark: Token, before: Token, after: Token) -> ErrorPattern | None:
     """In a long, loose sentence the parse often fails to tie an "if" to the clause after it."""
     earlier = takewhile(lambda token: token.text != ",", reversed(mark.doc[before.sent.start : mark.i]))
     opener = among(earlier, ("if", "when", "although", "while"))
@@ -187,17 +171,19 @@ def _after_condition(mark: Token, before: Token, after: Token) -> Way | None:
         return None
     if not _opens_statement(opener):
         return None
-    return way("comma-after-opening", mark, "", f"the part with {q(opener)} ends here, so put a comma after it", opener)
+    return error(
+        "comma-after-opening", mark, "", f"the part with {q(opener)} ends here, so put a comma after it", opener
+    )
 
 
 @breaks()
-def no_comma(word: Token) -> Ways:
+def no_comma(word: Token) -> ErrorPatterns:
     before = near(word, -1)
     if before is None or word.is_sent_start or not before.whitespace_ or before.is_punct or word.is_punct:
         return
     if found := _belongs_together(before, word):
         place = whole_words(word)
-        yield way("no-comma", place, f", {place.text}", found[0], before, sure=found[1])
+        yield error("no-comma", place, f", {place.text}", found[0], before, sure=found[1])
 
 
 def _belongs_together(before: Token, word: Token) -> tuple[str, bool] | None:

@@ -3,23 +3,11 @@
 from spacy.tokens import Token
 
 from hubmodels.rules.collocations import AFTER, DIRECT_VERBS, PHRASES, TAKES, WRONG_PREPOSITIONS
-from hubmodels.rules.syntax import (
-    among,
-    between,
-    child,
-    is_clause,
-    lemma,
-    near,
-    phrase,
-    phrase_start,
-    q,
-    said,
-    tag_at,
-    word_at,
-    words,
-)
-from hubmodels.rules.vocabulary import DAYS, MONTHS, PREPOSITIONS
-from hubmodels.rules.ways import Way, Ways, breaks, way
+from hubmodels.rules.error_patterns import ErrorPattern, ErrorPatterns, breaks, error
+from hubmodels.rules.quoting import phrase, q, said
+from hubmodels.rules.syntax import child, is_clause, phrase_start
+from hubmodels.rules.tokens import among, between, lemma, near, tag_at, word_at, words
+from hubmodels.rules.vocabulary import DAYS, MONTHS, PREPOSITIONS, TIME_UNITS
 
 _CONFUSED = {
     "in": ("on", "at"),
@@ -34,7 +22,7 @@ _CONFUSED = {
     "by": ("from", "with"),
 }
 _PERIODS = words("spring summer autumn fall winter morning afternoon evening year century month week past future")
-_LENGTHS = words("second minute hour day week month year while time age decade")
+_LENGTHS = TIME_UNITS | words("second while time age decade")
 _MOVING = words("go come travel move return walk drive fly run get bring take ride rush invite trip way visit welcome")
 # After these verbs, the place chooses the preposition.
 _ANYWHERE = words("arrive come get go live put take turn work")
@@ -86,14 +74,11 @@ _AFTER_OBJECT = words(
     "save distract keep divide translate turn transform talk speak listen look think agree depend wait worry care"
 )
 _TIME_OPENERS = words("next last this every each")
-
-
-def _is_preposition_or_nothing(written: str) -> bool:
-    return written in PREPOSITIONS or not written
+_PREPOSITION_OR_NONE = PREPOSITIONS | {""}
 
 
 @breaks("IN", "RP", "TO")
-def preposition(word: Token) -> Ways:
+def preposition(word: Token) -> ErrorPatterns:
     if word.lower_ in PREPOSITIONS and word.dep_ not in ("aux", "mark"):
         target = child(word, "pobj", "pcomp")
         found = _phrase(word) or (target and _time(word, target))
@@ -105,13 +90,13 @@ def preposition(word: Token) -> Ways:
             yield found
 
 
-def _slip(rule: str, word: Token, reason: str, evidence: Token, wrong: tuple[str, ...] = ()) -> Way:
+def _slip(rule: str, word: Token, reason: str, evidence: Token, wrong: tuple[str, ...] = ()) -> ErrorPattern:
     """Only the prepositions in `wrong` are known to be wrong there."""
     typical = wrong or _CONFUSED.get(word.lower_)
-    return way(rule, word, typical, reason, evidence, sure=wrong, also=_is_preposition_or_nothing)
+    return error(rule, word, typical, reason, evidence, sure=wrong, also=_PREPOSITION_OR_NONE)
 
 
-def _phrase(word: Token) -> Way | None:
+def _phrase(word: Token) -> ErrorPattern | None:
     for start, stop in ((0, 4), (0, 3), (0, 2), (-1, 1), (-2, 1)):
         span = word.doc[max(0, word.i + start) : word.i + stop]
         if (text := span.text.lower()) in PHRASES:
@@ -120,8 +105,10 @@ def _phrase(word: Token) -> Way | None:
     return None
 
 
-def _time(word: Token, target: Token) -> Way | None:
-    lower, noun, rule = word.lower_, lemma(target), "preposition-time"
+def _time(word: Token, target: Token) -> ErrorPattern | None:
+    lower = word.lower_
+    noun = lemma(target)
+    rule = "preposition-time"
     inner = list(between(word, target.right_edge)[:5])
     has_month = among([target, *target.children], MONTHS) is not None or word_at(target, 2) in MONTHS
     is_year = target.text.isdigit() and len(target) == 4
@@ -147,7 +134,7 @@ def _time(word: Token, target: Token) -> Way | None:
     return None
 
 
-def _after_word(word: Token, target: Token | None) -> Way | None:
+def _after_word(word: Token, target: Token | None) -> ErrorPattern | None:
     for head in (near(word, -1), word.head):
         if head is None or head.i > word.i:
             continue
@@ -164,15 +151,16 @@ def _after_word(word: Token, target: Token | None) -> Way | None:
     return None
 
 
-def _before_noun(word: Token, target: Token) -> Way | None:
+def _before_noun(word: Token, target: Token) -> ErrorPattern | None:
     if lemma(target) in AFTER.get(word.lower_, ()):
         reason = f"with this meaning, we use {q(word.lower_)} before {q(target.lower_)}"
         return _slip("preposition-phrase", word, reason, target)
     return None
 
 
-def _place(word: Token, target: Token) -> Way | None:
-    lower, rule = word.lower_, "preposition-place"
+def _place(word: Token, target: Token) -> ErrorPattern | None:
+    lower = word.lower_
+    rule = "preposition-place"
     is_after_noun = word.head.pos_ == "VERB" and tag_at(word, -1)[:2] == "NN" and lemma(word.head) in ("get", "take")
     is_moving = (lemma(word.head) in _MOVING and not is_after_noun) or word.head.lower_ == "been"
     if lower == "to" and is_moving and target.pos_ != "VERB":
@@ -187,8 +175,9 @@ def _place(word: Token, target: Token) -> Way | None:
     return None
 
 
-def _meaning(word: Token, target: Token) -> Way | None:
-    lower, head = word.lower_, word.head
+def _meaning(word: Token, target: Token) -> ErrorPattern | None:
+    lower = word.lower_
+    head = word.head
     if lower == "by" and word.dep_ == "agent":
         return _slip(
             "preposition-meaning", word, "after a passive, “by” says who or what does it", head, ("of", "from")
@@ -212,15 +201,16 @@ def _meaning(word: Token, target: Token) -> Way | None:
     return _slip("preposition-meaning", word, reason, head)
 
 
-def _extra(first: Token, typical: tuple[str, ...], reason: str, evidence: Token, sure: object) -> Way:
+def _extra(first: Token, typical: tuple[str, ...], reason: str, evidence: Token, sure: object) -> ErrorPattern:
     others = {f"{word} {first.lower_}" for word in PREPOSITIONS}
     wrong = [f"{word} {said(first)}" for word in typical]
-    return way("no-preposition", first, wrong, reason, evidence, sure=sure, also=others.__contains__)
+    return error("no-preposition", first, wrong, reason, evidence, sure=sure, also=others)
 
 
 @breaks("VB")
-def direct_object(verb: Token) -> Ways:
-    first, target = near(verb, 1), child(verb, "dobj", "dative")
+def direct_object(verb: Token) -> ErrorPatterns:
+    first = near(verb, 1)
+    target = child(verb, "dobj", "dative")
     if first is not None and target is not None and target.left_edge == first and verb.is_alpha:
         typical = DIRECT_VERBS.get(lemma(verb), ())
         reason = f"with this meaning, {q(lemma(verb))} has no preposition before its object"
@@ -228,11 +218,13 @@ def direct_object(verb: Token) -> Ways:
 
 
 @breaks("RB", "NN", "IN", "JJ")
-def bare_adverbial(word: Token) -> Ways:
-    before, first, following = near(word, -1), phrase_start(word), near(word, 1)
+def bare_adverbial(word: Token) -> ErrorPatterns:
+    before = near(word, -1)
+    first = phrase_start(word)
+    following = near(word, 1)
     if before is not None and word.lower_ in _NO_PREPOSITION and before.pos_ in ("VERB", "ADV") and word.dep_ != "expl":
-        is_move = lemma(before) in ("go", "come", "return", "travel")
-        yield _extra(word, ("to",) * is_move, f"we use no preposition before {q(word)} here", before, sure=True)
+        typical = ("to",) if lemma(before) in ("go", "come", "return", "travel") else ()
+        yield _extra(word, typical, f"we use no preposition before {q(word)} here", before, sure=True)
     elif word.dep_ == "npadvmod" and (first.lower_ in _TIME_OPENERS or word.lower_ in ("yesterday", "tomorrow")):
         yield _extra(first, ("in", "on"), f"we use no preposition before {q(said(phrase(word)))}", word, sure=True)
     elif word.lower_ == "because" and following is not None and word.dep_ == "mark":

@@ -8,10 +8,11 @@ from rapidfuzz.distance import OSA, Levenshtein
 from spacy.tokens import Token
 
 from hubmodels.rules.collocations import CHAT, ONE_WORD, SOUND_ALIKES, TWO_WORDS
+from hubmodels.rules.error_patterns import ErrorPatterns, breaks, error
 from hubmodels.rules.forms import are_one_family, is_regular_past, share_lemma, with_ending
-from hubmodels.rules.syntax import between, lemma, near, q, whole_words, word_at
+from hubmodels.rules.quoting import q, whole_words
+from hubmodels.rules.tokens import between, lemma, near, word_at
 from hubmodels.rules.vocabulary import PREPOSITIONS
-from hubmodels.rules.ways import Ways, breaks, way
 from hubmodels.text.lexicon import are_spelling_variants, is_american_form, is_ordinary_word, is_word, zipf
 
 _ENDINGS = {"VBZ": "s", "NNS": "s", "VBD": "ed", "VBN": "ed", "VBG": "ing", "JJR": "er", "JJS": "est"}
@@ -42,31 +43,31 @@ def _misspellings(word: str) -> tuple[str, ...]:
 
 
 @breaks()
-def spelling(token: Token) -> Ways:
+def spelling(token: Token) -> ErrorPatterns:
     place = whole_words(token)
     word = place.text.lower()
     if place[0] != token or not word.replace("'", "").isalpha():
         return
     for other, reason in _sound_alikes(word):
-        yield way("sound-alikes", place, other, reason, sure=True)
-    yield way("chat-spelling", place, CHAT.get(word), "in school writing, use the full word", sure=True)
+        yield error("sound-alikes", place, other, reason, sure=True)
+    yield error("chat-spelling", place, CHAT.get(word), "in school writing, use the full word", sure=True)
     pair = f"{word} {word_at(token, 1)}"
     if pair in CHAT:
-        yield way(
+        yield error(
             "chat-spelling", token.doc[token.i : token.i + 2], CHAT[pair], "in school writing, use the full words"
         )
     for other, reason in _sound_alikes(_SHORT_FORMS.get(pair, "")):
-        yield way("sound-alikes", token.doc[token.i : token.i + 2], other, reason, sure=True)
+        yield error("sound-alikes", token.doc[token.i : token.i + 2], other, reason, sure=True)
     if word == token.lower_:
         yield from _ending(token)
     single = _DOUBLE.sub(r"\1", word, count=1)
     wrong = single if single != word and not is_word(single) else None
-    yield way(
+    yield error(
         "double-letters", place, wrong, partial(_doubling, word), sure=True, also=partial(_differs_by_doubles, word)
     )
     typical = _misspellings(word) if token.pos_ != "PROPN" else None
-    yield way("spelling", place, typical, partial(_difference, word), sure=True, also=partial(_is_misspelling, word))
-    yield way(
+    yield error("spelling", place, typical, partial(_difference, word), sure=True, also=partial(_is_misspelling, word))
+    yield error(
         "sound-alikes",
         place,
         None,
@@ -82,8 +83,10 @@ def _sound_alikes(word: str) -> Iterator[tuple[str, str]]:
                 yield other, f"{q(word)} {meanings[word]}, but {q(other)} {meanings[other]}"
 
 
-def _ending(token: Token) -> Ways:
-    word, base, ending = token.lower_, lemma(token), _ENDINGS.get(token.tag_)
+def _ending(token: Token) -> ErrorPatterns:
+    word = token.lower_
+    base = lemma(token)
+    ending = _ENDINGS.get(token.tag_)
     if ending is None or base == word or not word.startswith(base[:-1]) or len(base) < 3:
         return
     if ending == "ed" and not is_regular_past(base, word):
@@ -93,7 +96,7 @@ def _ending(token: Token) -> Ways:
         if base.endswith("y"):
             reason = f"the “y” of {q(base)} stays when we add -{ending}"
             wrong = f"{base[:-1]}{'ies' if ending == 's' else 'i' + ending}".replace("ii", "i")
-            yield way("spelling-endings", token, wrong, reason, sure=not is_word(wrong))
+            yield error("spelling-endings", token, wrong, reason, sure=not is_word(wrong))
         return
     if word in ("paid", "laid"):
         reason = f"the past of {q(base)} has a special spelling"
@@ -108,7 +111,7 @@ def _ending(token: Token) -> Ways:
     else:
         return
     if not are_spelling_variants(plain, word):
-        yield way("spelling-endings", token, plain, reason, sure=not is_word(plain) or plain == "payed")
+        yield error("spelling-endings", token, plain, reason, sure=not is_word(plain) or plain == "payed")
 
 
 def _differs_by_doubles(word: str, written: str) -> bool:
@@ -165,14 +168,15 @@ def _is_look_alike(word: str, written: str) -> bool:
 
 
 @breaks()
-def word_breaks(token: Token) -> Ways:
-    word, following = token.lower_, near(token, 1)
+def word_breaks(token: Token) -> ErrorPatterns:
+    word = token.lower_
+    following = near(token, 1)
     if not token.is_alpha:
         return
     place = whole_words(token)
     whole = place.text.lower()
     if place[0] == token and whole.isalpha():
-        yield way(
+        yield error(
             "word-breaks",
             place,
             ONE_WORD.get(whole),
@@ -181,8 +185,9 @@ def word_breaks(token: Token) -> Ways:
             also=lambda written: re.sub("[ -]", "", written) == whole,
         )
     if following is not None and following.is_alpha and token.whitespace_:
-        pair, joined = between(token, following), word + following.lower_
+        pair = between(token, following)
+        joined = word + following.lower_
         reason = f"{q(pair)} is two words with this meaning" if is_word(joined) else "these are two words"
         typical = joined if pair.text.lower() in TWO_WORDS else None
         others = (joined, f"{word} - {following.lower_}")
-        yield way("word-breaks", pair, typical, reason, sure=True, also=others.__contains__)
+        yield error("word-breaks", pair, typical, reason, sure=True, also=others)

@@ -6,24 +6,13 @@ from itertools import product
 
 from spacy.tokens import Span, Token
 
+from hubmodels.rules.conjugation import PERSONS, inflected
+from hubmodels.rules.error_patterns import ErrorPattern, ErrorPatterns, breaks, error
 from hubmodels.rules.forms import form, forms, lemmas
-from hubmodels.rules.syntax import (
-    among,
-    auxiliaries,
-    between,
-    finite,
-    full_form,
-    is_auxiliary,
-    is_plural,
-    lemma,
-    marker,
-    q,
-    subject_of,
-    with_adverb,
-    words,
-)
+from hubmodels.rules.quoting import q
+from hubmodels.rules.syntax import auxiliaries, finite, is_auxiliary, is_plural, marker, subject_of, with_adverb
+from hubmodels.rules.tokens import among, between, full_form, lemma, words
 from hubmodels.rules.vocabulary import STATES, past_time
-from hubmodels.rules.ways import Way, Ways, breaks, way
 
 # A tense is its auxiliaries and the tag of the verb after them. Capitals stand for a form that suits the subject.
 _TENSES = {
@@ -42,7 +31,6 @@ _TENSES = {
     "can": "can VB",
     "could": "could VB",
 }
-_PERSONS = ("i", "he", "they")
 _REPORTING = words("say tell think know ask realise realize decide hope believe feel promise notice explain")
 _CONDITIONS = words("if when unless until before after once")
 _FUTURE_TIME = re.compile(r"\b(tomorrow|next (week|month|year|summer|time|\w+day)|in the future|soon)\b", re.I)
@@ -53,22 +41,20 @@ _HELPERS = words("have has had been do does did will would shall may might must"
 def _conjugated(tense: str, base: str, person: str, passive: bool, needs_do: bool) -> list[str]:
     *helpers, last = _TENSES[tense].split()
     if needs_do and not helpers and not passive and base != "be":
-        helpers, last = [f"do:{last}"], "VB"
+        helpers = [f"do:{last}"]
+        last = "VB"
     parts = [*helpers, f"be:{last}", f"{base}:VBN"] if passive else [*helpers, f"{base}:{last}"]
-    return [_inflected(*part.rpartition(":")[::2], person) if ":" in part else part for part in parts]
-
-
-def _inflected(base: str, tag: str, person: str) -> str:
-    if base == "be" and tag in ("PRESENT", "PAST"):
-        return {"PRESENT": ("am", "is", "are"), "PAST": ("was", "was", "were")}[tag][_PERSONS.index(person)]
-    return form(base, {"PRESENT": "VBZ" if person == "he" else "VB", "PAST": "VBD"}.get(tag, tag)) or base
+    steps = (part.partition(":") for part in parts)
+    return [(inflected(word, tag, person) or word) if tag else word for word, _, tag in steps]
 
 
 class _Group:
     """A main verb with its auxiliaries, and the words among them: "has she never been"."""
 
     def __init__(self, verb: Token) -> None:
-        self.verb, self.base, self.parts = verb, lemma(verb), [*auxiliaries(verb), verb]
+        self.verb = verb
+        self.base = lemma(verb)
+        self.parts = [*auxiliaries(verb), verb]
         self.place = between(self.parts[0], verb) if len(self.parts) > 1 or self.base == "be" else with_adverb(verb)
         self.middle = [token for token in self.place if token not in self.parts]
         self.passive = any(token.dep_ == "auxpass" for token in self.parts)
@@ -86,7 +72,7 @@ class _Group:
             written = [*written[:-1], form(self.base, tag) or ""] if tag else written
         # The past of "put" is known only by its tag.
         order = ("past", *_TENSES) if self.verb.tag_ == "VBD" else _TENSES
-        for tense, person, needs_do in product(order, _PERSONS, dict.fromkeys((self.needs_do, False))):
+        for tense, person, needs_do in product(order, PERSONS, dict.fromkeys((self.needs_do, False))):
             if len(written) >= _TENSES[tense].count(" ") + 1 and written == _conjugated(
                 tense, self.base, person, self.passive, needs_do
             ):
@@ -126,15 +112,15 @@ class _Group:
 
     def slip(
         self, rule: str, typical: str, reason: str, *evidence: Token | None, sure: object = False, only: bool = False
-    ) -> Way:
+    ) -> ErrorPattern:
         """`typical` names tenses, with commas between. With `only`, the reason is true for no others."""
         tenses = tuple(typical.split(", "))
         wrong = [self.written_in(tense) for tense in tenses]
-        return way(rule, self.place, wrong, reason, *evidence, sure=sure, also=self.is_in(tenses if only else ()))
+        return error(rule, self.place, wrong, reason, *evidence, sure=sure, also=self.is_in(tenses if only else ()))
 
 
 @breaks("VB")
-def tense(verb: Token) -> Ways:
+def tense(verb: Token) -> ErrorPatterns:
     if is_auxiliary(verb) or finite(verb) is None or not forms(lemma(verb), "VB"):
         return
     group = _Group(verb)
@@ -170,8 +156,9 @@ def _is_imagined(verb: Token) -> bool:
     return is_condition and not {"would", "could", "might"}.isdisjoint(modals)
 
 
-def _past(group: _Group) -> Ways:
-    verb, opener = group.verb, marker(group.verb)
+def _past(group: _Group) -> ErrorPatterns:
+    verb = group.verb
+    opener = marker(group.verb)
     if _is_imagined(verb):
         if group.tense == "past perfect":
             reason = "you imagine a different past, so use “had” and the past participle"
@@ -191,7 +178,7 @@ def _past(group: _Group) -> Ways:
         yield from _past_simple(group)
 
 
-def _past_simple(group: _Group) -> Ways:
+def _past_simple(group: _Group) -> ErrorPatterns:
     verb = group.verb
     reason = "this is one finished action or situation, so the past simple is enough"
     yield group.slip("past-simple", "past continuous, past perfect", reason, only=True)
@@ -209,8 +196,9 @@ def _past_simple(group: _Group) -> Ways:
         yield group.slip("past-simple", "present, present perfect", "this is in the past, so use the past simple")
 
 
-def _present(group: _Group) -> Ways:
-    verb, opener = group.verb, marker(group.verb)
+def _present(group: _Group) -> ErrorPatterns:
+    verb = group.verb
+    opener = marker(group.verb)
     if "perfect" in (group.tense or ""):
         since = among(verb.children, ("since",)) or next(
             (marker(token) for token in verb.children if token.dep_ == "advcl" and token.tag_ == "VBD"), None
@@ -250,7 +238,7 @@ def _present(group: _Group) -> Ways:
         yield group.slip("present-simple", "past, present continuous", reason, habit)
 
 
-def _will(group: _Group) -> Ways:
+def _will(group: _Group) -> ErrorPatterns:
     time = _FUTURE_TIME.search(_clause(group.verb).text)
     reason = f"{q(time[0])} shows the future" if time else "this is something that you expect in the future"
     if time or "would" not in group.verb.doc[max(0, group.verb.i - 40) : group.verb.i + 40].text:
@@ -259,8 +247,9 @@ def _will(group: _Group) -> Ways:
         yield group.slip("future", "present", f"{reason}, so use “will”", only=True)
 
 
-def _would(group: _Group) -> Ways:
-    verb, modal = group.verb, q(group.tense.split()[0] if group.tense else "")
+def _would(group: _Group) -> ErrorPatterns:
+    verb = group.verb
+    modal = q(group.tense.split()[0] if group.tense else "")
     plain = "can" if group.tense == "could" else "will"
     condition = among((token for token in verb.sent if not _is_asked(token)), ("if", "wish"))
     earlier = next(_neighbours(verb), None)
@@ -283,11 +272,11 @@ def _would(group: _Group) -> Ways:
         yield group.slip("imagined", "can, will", "“could” shows that this is only an idea, not a fact", only=True)
 
 
-def _can(group: _Group) -> Ways:
+def _can(group: _Group) -> ErrorPatterns:
     yield group.slip("present-simple", "could, would", "this is possible now or in general, so use “can”", only=True)
 
 
-_CHOICES: dict[str, Callable[[_Group], Ways]] = {
+_CHOICES: dict[str, Callable[[_Group], ErrorPatterns]] = {
     "past": _past,
     "present": _present,
     "will": _will,

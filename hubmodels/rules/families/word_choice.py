@@ -3,9 +3,11 @@
 from spacy.tokens import Token
 
 from hubmodels.rules.collocations import CONFUSED, LIGHT_VERBS, WRONG_VERBS
+from hubmodels.rules.error_patterns import ErrorPatterns, breaks, error
 from hubmodels.rules.forms import form, forms
-from hubmodels.rules.syntax import among, between, child, full_form, lemma, main_verb, near, q, word_at
-from hubmodels.rules.ways import Ways, breaks, way
+from hubmodels.rules.quoting import q
+from hubmodels.rules.syntax import child, main_verb
+from hubmodels.rules.tokens import among, between, full_form, lemma, near, word_at
 
 _NEGATIVES = {
     "any": "no",
@@ -24,39 +26,41 @@ def _like(word: Token, other: str) -> str | None:
 
 
 @breaks()
-def confused(word: Token) -> Ways:
+def confused(word: Token) -> ErrorPatterns:
     for meanings in CONFUSED.get(lemma(word), ()):
         for other in (other for other in meanings if other != lemma(word)):
             reason = f"{q(lemma(word))} {meanings[lemma(word)]}, but {q(other)} {meanings[other]}"
             has_person = word_at(word, 1) in ("me", "him", "us", "them")
-            yield way("confused-words", word, _like(word, other), reason, sure=other == "say" and has_person)
+            yield error("confused-words", word, _like(word, other), reason, sure=other == "say" and has_person)
 
 
 @breaks("VB")
-def set_phrase(verb: Token) -> Ways:
-    noun, base = child(verb, "dobj"), lemma(verb)
+def set_phrase(verb: Token) -> ErrorPatterns:
+    noun = child(verb, "dobj")
+    base = lemma(verb)
     if noun is not None and base in LIGHT_VERBS and lemma(noun) in LIGHT_VERBS[base]:
         reason = f"the verb that goes with {q(noun)} is {q(base)}"
         others = {word for other in LIGHT_VERBS.keys() - {base} for word in forms(other, verb.tag_)}
         usual = WRONG_VERBS.get((base, lemma(noun)))
-        yield way("set-phrase", verb, usual and _like(verb, usual), reason, noun, sure=True, also=others.__contains__)
+        yield error("set-phrase", verb, usual and _like(verb, usual), reason, noun, sure=True, also=others)
     age = near(verb, 1)
     if base == "be" and age is not None and age.like_num and full_form(verb) in _HAVE:
-        have, reason = _HAVE[full_form(verb)], "we give someone's age with “be”: “I am 15” or “I am 15 years old”"
+        have = _HAVE[full_form(verb)]
+        reason = "we give someone's age with “be”: “I am 15” or “I am 15 years old”"
         if (word_at(age, 1), word_at(age, 2)) == ("years", "old"):
             wrong = (f"{have} {age} years", f"{have} {age} years old", f"{full_form(verb)} {age} years")
-            yield way("set-phrase", verb.doc[verb.i : verb.i + 4], wrong, reason, age, sure=True)
+            yield error("set-phrase", verb.doc[verb.i : verb.i + 4], wrong, reason, age, sure=True)
         elif word_at(age, 1) in (".", ",", "and", "years") and word_at(verb, -1) in ("i", "he", "she"):
-            yield way("set-phrase", between(verb, age), (f"{have} {age} years", f"{have} {age}"), reason, age)
+            yield error("set-phrase", between(verb, age), (f"{have} {age} years", f"{have} {age}"), reason, age)
 
 
 @breaks("DT", "NN", "RB")
-def double_negative(word: Token) -> Ways:
+def double_negative(word: Token) -> ErrorPatterns:
     if word.lower_ in _NEGATIVES:
         earlier = word.doc[max(word.sent.start, word.i - 6) : word.i]
         negative = among(earlier, ("not", "n't", "never", "without", "nobody"))
         if negative is not None and main_verb(negative.head) in (word, *word.ancestors):
             reason = f"{q(negative)} already makes the sentence negative"
-            yield way("double-negative", word, _NEGATIVES[word.lower_], reason, negative, sure=True)
+            yield error("double-negative", word, _NEGATIVES[word.lower_], reason, negative, sure=True)
             reason = f"after {q(negative)}, we use {q(word.lower_)}"
-            yield way("double-negative", word, word.lower_.replace("any", "some"), reason, negative)
+            yield error("double-negative", word, word.lower_.replace("any", "some"), reason, negative)

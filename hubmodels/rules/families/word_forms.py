@@ -1,12 +1,15 @@
 """Nouns, verbs, adjectives and adverbs of one family, and comparison."""
 
 from collections.abc import Callable
+from functools import partial
 
 from spacy.tokens import Token
 
+from hubmodels.rules.error_patterns import ErrorPattern, ErrorPatterns, breaks, error
 from hubmodels.rules.forms import are_one_family, form, forms, lemmas, relatives, share_lemma, with_ending
-from hubmodels.rules.syntax import auxiliaries, between, child, lemma, near, q, said, subject_of, word_at, words
-from hubmodels.rules.ways import Way, Ways, breaks, way
+from hubmodels.rules.quoting import q, said
+from hubmodels.rules.syntax import auxiliaries, child, subject_of
+from hubmodels.rules.tokens import between, lemma, near, word_at, words
 from hubmodels.text.lexicon import is_word
 
 _FEELINGS = words(
@@ -19,28 +22,31 @@ _PLAIN = {"better": "good", "best": "good", "worse": "bad", "worst": "bad"}
 
 
 @breaks("JJ", "VBN", "VBG")
-def feeling(word: Token) -> Ways:
+def feeling(word: Token) -> ErrorPatterns:
     reason = "-ed says how someone feels, and -ing describes the thing that makes them feel it"
     if word.lower_ in _PAIRS and (word.pos_ == "ADJ" or child(word, "auxpass") is not None):
         subject = subject_of(word if word.pos_ == "VERB" else word.head)
         is_sure = word_at(word, 1) in ("in", "by", "about", "with", "of") or (subject and subject.lower_ == "i")
-        yield way("ed-ing-adjectives", word, _PAIRS[word.lower_], reason, subject, sure=is_sure)
+        yield error("ed-ing-adjectives", word, _PAIRS[word.lower_], reason, subject, sure=is_sure)
     elif word.lower_ in _CAUSES and word.pos_ == "ADJ":
         subject = subject_of(word.head)
-        yield way("ed-ing-adjectives", word, _CAUSES[word.lower_], reason, sure=subject and subject.lower_ == "it")
+        yield error("ed-ing-adjectives", word, _CAUSES[word.lower_], reason, sure=subject and subject.lower_ == "it")
 
 
-def _other_class(word: Token, is_wrong: Callable[[str], bool], rule: str, reason: str, *evidence: Token) -> Way:
+def _other_class(
+    word: Token, is_wrong: Callable[[str], bool], rule: str, reason: str, *evidence: Token
+) -> ErrorPattern:
     def fits(written: str) -> bool:
         return written.isalpha() and are_one_family(written, word.lower_) and is_word(written) and is_wrong(written)
 
     wrong = [other for other in relatives(word.lower_) if fits(other)][:1]
-    return way(rule, word, wrong, reason, *evidence, sure=evidence, also=fits)
+    return error(rule, word, wrong, reason, *evidence, sure=evidence, also=fits)
 
 
 @breaks("RB", "JJ", "NN", "VB")
-def word_class(word: Token) -> Ways:
-    lower, head = word.lower_, word.head
+def word_class(word: Token) -> ErrorPatterns:
+    lower = word.lower_
+    head = word.head
     if not word.is_alpha or word.pos_ in ("PROPN", "AUX"):
         return
     if word.tag_ == "RB" and (lower.endswith("ly") or lower == "well"):
@@ -58,24 +64,20 @@ def word_class(word: Token) -> Ways:
         clue = next((token for token in word.lefts if token.tag_ in ("DT", "PRP$") and token.lower_ != "there"), None)
         reason = f"after {q(clue)}, you need a noun" if clue is not None else "you need a noun here, to name the thing"
 
-        def is_no_noun(other: str) -> bool:
-            classes = lemmas(other)
-            return (
-                lemma(word) not in classes.get("NOUN", ())
-                and bool(classes)
-                and ("NOUN" not in classes or "ADJ" in classes)
-            )
-
-        yield _other_class(word, is_no_noun, "noun-or-verb", reason, *([] if clue is None else [clue]))
+        evidence = () if clue is None else (clue,)
+        yield _other_class(word, partial(_is_no_noun, lemma(word)), "noun-or-verb", reason, *evidence)
     elif word.pos_ == "VERB":
         reason = "you need a verb here, for the action"
-        yield _other_class(
-            word,
-            lambda other: not share_lemma(other, lower) and bool(lemmas(other)) and "VERB" not in lemmas(other),
-            "noun-or-verb",
-            reason,
-            *auxiliaries(word)[-1:],
-        )
+        yield _other_class(word, partial(_is_no_verb, lower), "noun-or-verb", reason, *auxiliaries(word)[-1:])
+
+
+def _is_no_noun(meant: str, word: str) -> bool:
+    classes = lemmas(word)
+    return meant not in classes.get("NOUN", ()) and bool(classes) and ("NOUN" not in classes or "ADJ" in classes)
+
+
+def _is_no_verb(meant: str, word: str) -> bool:
+    return not share_lemma(word, meant) and bool(lemmas(word)) and "VERB" not in lemmas(word)
 
 
 def _is_no_adjective(word: str) -> bool:
@@ -83,8 +85,9 @@ def _is_no_adjective(word: str) -> bool:
 
 
 @breaks("JJR", "JJS", "RBR", "RBS")
-def comparing(word: Token) -> Ways:
-    lower, is_top = word.lower_, word.tag_.endswith("S")
+def comparing(word: Token) -> ErrorPatterns:
+    lower = word.lower_
+    is_top = word.tag_.endswith("S")
     extra, ending = ("most", "est") if is_top else ("more", "er")
     use = "to compare one with all the others" if is_top else "to compare two things"
     if lower in ("more", "most"):
@@ -93,29 +96,26 @@ def comparing(word: Token) -> Ways:
             place = between(word, adjective)
             if not forms(adjective.lower_, "JJR"):
                 reason = f"{q(adjective)} is a long word, so it takes {q(extra)} and no ending"
-                yield way("comparing", place, with_ending(adjective.lower_, ending), reason, sure=True)
-            yield way("comparing", word, ("more" if is_top else "most", ""), f"use {q(extra)} {use}")
+                yield error("comparing", place, with_ending(adjective.lower_, ending), reason, sure=True)
+            yield error("comparing", word, ("more" if is_top else "most", ""), f"use {q(extra)} {use}")
         return
     plain = _PLAIN.get(lower, lemma(word))
     if plain == lower or lower in ("less", "least"):
         return
     reason = f"{q(lower)} already compares, so we do not add {q(extra)}"
-    yield way("comparing", word, f"{extra} {said(word)}", reason, sure=True)
+    yield error("comparing", word, f"{extra} {said(word)}", reason, sure=True)
     reason = f"{q(plain)} becomes {q(lower)}, without {q(extra)}"
     made_up = with_ending(plain, ending) if lower in _PLAIN else None
-    yield way("comparing", word, (f"{extra} {plain}", made_up), reason, sure=True)
+    yield error("comparing", word, (f"{extra} {plain}", made_up), reason, sure=True)
     than = near(word, 1) if word_at(word, 1) == "than" else None
-    yield way("comparing", word, (plain, form(plain, "JJR" if is_top else "JJS")), f"use {q(lower)} {use}", sure=than)
+    yield error("comparing", word, (plain, form(plain, "JJR" if is_top else "JJS")), f"use {q(lower)} {use}", sure=than)
 
 
 @breaks("IN")
-def than(word: Token) -> Ways:
+def than(word: Token) -> ErrorPatterns:
     if word.lower_ == "than":
-        others = ("of", "as", "to", "from", "like").__contains__
-        yield way("comparing", word, "that", "when we compare two things, we use “than”", sure=True, also=others)
-    elif (word.lower_ == "as" and word_at(word, -2) in ("as", "same")) or (word.lower_, word_at(word, -1)) == (
-        "as",
-        "same",
-    ):
+        others = ("of", "as", "to", "from", "like")
+        yield error("comparing", word, "that", "when we compare two things, we use “than”", sure=True, also=others)
+    elif word.lower_ == "as" and (word_at(word, -2) in ("as", "same") or word_at(word, -1) == "same"):
         reason = "we say “as … as” and “the same as”"
-        yield way("comparing", word, ("than", "like", "that"), reason, sure=True)
+        yield error("comparing", word, ("than", "like", "that"), reason, sure=True)

@@ -2,21 +2,10 @@
 
 from spacy.tokens import Span, Token
 
-from hubmodels.rules.syntax import (
-    between,
-    child,
-    finite,
-    full_form,
-    is_question,
-    lemma,
-    main_verb,
-    near,
-    own_subject,
-    q,
-    said,
-    words,
-)
-from hubmodels.rules.ways import Ways, breaks, way
+from hubmodels.rules.error_patterns import ErrorPatterns, breaks, error
+from hubmodels.rules.quoting import q, said
+from hubmodels.rules.syntax import child, finite, is_question, main_verb, own_subject
+from hubmodels.rules.tokens import between, full_form, lemma, near, words
 
 _MIDDLE_ADVERBS = words("always never often usually sometimes also still already just really ever even rarely only")
 
@@ -26,17 +15,18 @@ def _swapped(first: Token | Span, second: Token | Span) -> str:
 
 
 @breaks("VB", "MD")
-def question(word: Token) -> Ways:
+def question(word: Token) -> ErrorPatterns:
     verb = main_verb(word)
     subject = own_subject(verb)
     if subject is None or finite(verb) != word:
         return
-    noun, helper = between(subject.left_edge, subject.right_edge), full_form(word)
+    noun = between(subject.left_edge, subject.right_edge)
+    helper = full_form(word)
     is_helper = word != verb or lemma(word) == "be"
     if noun.start == word.i + 1 and is_helper and is_question(word):
         reason = f"in a question, {q(helper)} comes before the subject"
         wrong = f"{noun} {helper}"
-        yield way("question-order", between(word, noun[-1]), wrong, reason, sure=not word.is_sent_start)
+        yield error("question-order", between(word, noun[-1]), wrong, reason, sure=not word.is_sent_start)
     elif noun.end == word.i and not noun[0].is_sent_start and subject.tag_[0] != "W":
         asking = next((token for token in verb.lefts if token.left_edge.tag_[0] == "W"), None)
         if asking is not None and verb.dep_ in ("ccomp", "pcomp", "csubj", "relcl"):
@@ -44,45 +34,48 @@ def question(word: Token) -> Ways:
             wrong = f"{helper} {noun}" if is_helper else f"{'did' if word.tag_ == 'VBD' else 'do'} {noun} {lemma(word)}"
             others = {f"{do} {noun.text.lower()} {lemma(word)}" for do in ("do", "does", "did")}
             place = between(noun[0], word)
-            yield way("question-order", place, wrong, reason, asking, sure=True, also=others.__contains__)
+            yield error("question-order", place, wrong, reason, asking, sure=True, also=others)
         else:
             wrong = f"{helper} {noun.text}".lower()
             reason = "when the words are not a question, the subject comes before the verb"
-            yield way("question-order", between(noun[0], word), None, reason, also=wrong.__eq__)
+            yield error("question-order", between(noun[0], word), None, reason, also=[wrong])
 
 
 @breaks("RB")
-def adverb(word: Token) -> Ways:
-    before, after, verb = near(word, -1), near(word, 1), word.head
+def adverb(word: Token) -> ErrorPatterns:
+    before = near(word, -1)
+    after = near(word, 1)
+    verb = word.head
     if before is None or after is None or not word.is_alpha:
         return
     if word.lower_ in _MIDDLE_ADVERBS:
         if after == verb and verb.pos_ == "VERB":
             reason = f"{q(word)} goes just before the main verb"
             is_sure = word.lower_ in ("always", "never", "usually") or child(verb, "dobj") is not None
-            yield way("word-place", between(word, verb), _swapped(word, verb), reason, verb, sure=is_sure)
+            yield error("word-place", between(word, verb), _swapped(word, verb), reason, verb, sure=is_sure)
         if before.pos_ == "AUX" and before.is_alpha:
             reason = f"{q(word)} goes after {q(before)}"
-            yield way("word-place", between(before, word), _swapped(before, word), reason, before)
+            yield error("word-place", between(before, word), _swapped(before, word), reason, before)
         elif before.dep_ == "nsubj" and after == verb:
             reason = f"{q(word)} goes between the subject and the main verb"
-            yield way("word-place", between(before, word), _swapped(before, word), reason, before)
+            yield error("word-place", between(before, word), _swapped(before, word), reason, before)
     if word.lower_ == "enough" and before.pos_ in ("ADJ", "ADV"):
         reason = "“enough” goes after an adjective"
-        yield way("word-place", between(before, word), _swapped(before, word), reason, before, sure=True)
+        yield error("word-place", between(before, word), _swapped(before, word), reason, before, sure=True)
     target = child(verb, "dobj")
     if target is not None and target.left_edge.i == verb.i + 1 and target.right_edge.i + 1 == word.left_edge.i:
-        first, second = between(target.left_edge, target.right_edge), between(word.left_edge, word)
+        first = between(target.left_edge, target.right_edge)
+        second = between(word.left_edge, word)
         reason = f"we put no adverb between {q(verb)} and its object"
         is_sure = len(first) < 4 and word.lower_ not in ("back", "away", "home", "together", "only")
-        yield way("word-place", between(first[0], word), _swapped(first, second), reason, verb, sure=is_sure)
+        yield error("word-place", between(first[0], word), _swapped(first, second), reason, verb, sure=is_sure)
 
 
 @breaks("JJ", "NN")
-def modifier(word: Token) -> Ways:
+def modifier(word: Token) -> ErrorPatterns:
     noun = word.head
     if word.dep_ in ("amod", "compound") and noun.i == word.i + 1 and noun.pos_ == "NOUN" and word.left_edge.is_alpha:
         first = between(word.left_edge, word)
         reason = f"{q(first)} describes {q(noun)}, so it goes before it"
         is_sure = word.pos_ == "ADJ" and child(noun, "prep") is None
-        yield way("word-place", between(first[0], noun), _swapped(first, noun), reason, noun, sure=is_sure)
+        yield error("word-place", between(first[0], noun), _swapped(first, noun), reason, noun, sure=is_sure)

@@ -7,19 +7,28 @@ hands its token to the pattern's function, and a last `?` or `*` makes it option
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Generic, TypeVar
 
 from spacy.tokens import Doc, Span
 
-from hubmodels.rules.syntax import full_form, opens_sentence
+from hubmodels.rules.quoting import opens_sentence
+from hubmodels.rules.syntax import PERSONAL
+from hubmodels.rules.tokens import full_form
+from hubmodels.rules.vocabulary import BE_FORMS
 
 Found = TypeVar("Found")
 _ITEM = re.compile(r"(?P<not>!)?(?:(?P<name>\w+)=)?(?P<words>[^/]*?)(?:/(?P<tags>.*?))?(?P<times>[?*])?")
 
-SUBJECT = "i|you|he|she|it|we|they"
-PERSON = "i|you|he|she|we|they"
-BE = "am|is|are|was|were"
+
+def any_of(words: Iterable[str]) -> str:
+    """A list of words as one item."""
+    return "|".join(sorted(words))
+
+
+SUBJECT = any_of(PERSONAL)
+PERSON = any_of(PERSONAL - {"it"})
+BE = any_of(BE_FORMS)
 DETERMINER = "a|an|the|my|your|his|her|our|their|some|this|these"
 ADVERB = "also|always|never|often|really|usually|sometimes|just|still|only|even"
 STOP = r"[.,;!]"
@@ -43,14 +52,18 @@ class Patterns(Generic[Found]):
         return register
 
     def find(self, doc: Doc) -> Iterator[tuple[Span, Found]]:
-        parts, indices, length = [], {}, 0
+        parts = []
+        indices = {}
+        length = 0
         for token in doc:
             word = "not" if token.lower_ == "nt" else re.sub(r"[ /^]", "_", full_form(token))
-            part = f"{' ^/' * bool(token.is_sent_start and opens_sentence(token))} {word}/{token.tag_}"
+            opening = " ^/" if token.is_sent_start and opens_sentence(token) else ""
+            part = f"{opening} {word}/{token.tag_}"
             indices[length] = indices[length + part.rindex(" ")] = token.i
             parts.append(part)
             length += len(part)
-        line, indices[length] = "".join(parts) + " ", len(doc)
+        line = "".join(parts) + " "
+        indices[length] = len(doc)
         for pattern, function in self._functions:
             for match in pattern.finditer(line):
                 named = {name: doc[indices[match.start(name)]] if match[name] else None for name in pattern.groupindex}

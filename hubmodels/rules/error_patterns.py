@@ -1,6 +1,6 @@
-"""What a rule's function yields: a way to break correct English at one place."""
+"""Error patterns, which a rule's function yields: how learners break correct English at one place."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import NamedTuple
 
 from spacy.tokens import Span, Token
@@ -8,7 +8,7 @@ from spacy.tokens import Span, Token
 Reason = str | Callable[[str], str]
 
 
-class Way(NamedTuple):
+class ErrorPattern(NamedTuple):
     """Learners write one of `wrong` in place of tokens `start` to `stop`.
 
     `also` accepts the other texts that are the same slip, where they are too many to list. It is given lower-case
@@ -25,8 +25,8 @@ class Way(NamedTuple):
     also: Callable[[str], object] | None
 
 
-Ways = Iterator[Way]
-Breaker = Callable[[Token], Ways]
+ErrorPatterns = Iterator[ErrorPattern]
+Breaker = Callable[[Token], ErrorPatterns]
 BREAKERS: list[tuple[tuple[str, ...], Breaker]] = []
 
 
@@ -40,17 +40,20 @@ def breaks(*tags: str) -> Callable[[Breaker], Breaker]:
     return register
 
 
-def way(
+def error(
     rule: str,
     place: Token | Span,
     wrong: str | Iterable[str | None] | None,
     reason: Reason,
     *evidence: Token | None,
     sure: object = False,
-    also: Callable[[str], object] | None = None,
-) -> Way:
+    also: Callable[[str], object] | Container[str] = (),
+) -> ErrorPattern:
     """An empty `wrong` leaves the words out. `sure` says that the text rules out every reading in which it is right."""
     start, stop = (place.i, place.i + 1) if isinstance(place, Token) else (place.start, place.end)
     texts = (wrong,) if isinstance(wrong, str) else dict.fromkeys(wrong or ())
+    accepts = also if callable(also) else also.__contains__ if also else None
     found = tuple(text for text in texts if text is not None)
-    return Way(rule, start, stop, found, reason, tuple(t for t in evidence if t is not None), bool(sure), also)
+    return ErrorPattern(
+        rule, start, stop, found, reason, tuple(t for t in evidence if t is not None), bool(sure), accepts
+    )
