@@ -5,11 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from heapq import nsmallest
 
-from hubmodels.assessment.templates import with_templates_set_aside
+from hubmodels.assessment.templates import shared_text, with_templates_set_aside
 from hubmodels.assessment.topic import TopicModel
 from hubmodels.core.errors import InputError
-from hubmodels.core.notices import listed
+from hubmodels.core.notices import excerpt, listed
 from hubmodels.documents import Document
+from hubmodels.text.counting import count_words
 from hubmodels.text.oddities import shingles, words_of
 from hubmodels.text.screening import refusal, size_refusal
 
@@ -20,8 +21,12 @@ _MAX_SHARED = 0.4
 # Two short answers can be alike by chance.
 _MIN_SHARED_SHINGLES = 15
 # These keep the work in step with the class's size, even if everyone hands in the same text.
-_MAX_USERS, _MAX_SUSPECTS = 40, 8
+_MAX_USERS = 40
+_MAX_SUSPECTS = 8
 _NAMED = 3
+# A class is taught shorter ones, such as "I look forward to hearing from you soon".
+_MIN_PASSAGE_WORDS = 15
+SHARED_WITH_CLASS = "Most of the class has this passage word for word, so it is copied unless it is the task"
 _MIN_TOPIC_SIMILARITY = 0.18
 _OFF_TOPIC = "The text may be off topic: it has little in common with the prompt."
 _UNANSWERED = "Nothing was written but the task's own text or a cover block."
@@ -59,6 +64,9 @@ def with_comparisons(
         names = sorted(documents[other].id for other in others)
         whose = "others" if len(names) > 1 else "another"
         notes[index].append(f"The text is a near-duplicate of {whose}: {listed(names, _NAMED)}.")
+    for own, passages in zip(notes, shared_text(documents), strict=True):
+        if sum(map(count_words, passages)) >= _MIN_PASSAGE_WORDS:
+            own.append(f"{SHARED_WITH_CLASS}: “{excerpt(max(passages, key=len))}”")
     return [replace(document, notes=(*document.notes, *own)) for document, own in zip(documents, notes, strict=True)]
 
 
@@ -70,9 +78,11 @@ def _copies(prints: Mapping[int, set[int]]) -> dict[int, set[int]]:
         for mark in own:
             if counts[mark] > 1 and len(found := users.setdefault(mark, [])) < _MAX_USERS:
                 found.append(index)
-    copies, places = dict[int, set[int]](), {index: place for place, index in enumerate(prints)}
+    copies: dict[int, set[int]] = {}
+    places = {index: place for place, index in enumerate(prints)}
     for index, own in prints.items():
-        least, shared = max(_MIN_SHARED_SHINGLES, _MAX_SHARED * len(own)), [mark for mark in own if mark in users]
+        least = max(_MIN_SHARED_SHINGLES, _MAX_SHARED * len(own))
+        shared = [mark for mark in own if mark in users]
         if len(shared) < least:
             continue
         suspects = Counter(other for mark in shared for other in users[mark] if other != index)

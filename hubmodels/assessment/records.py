@@ -92,6 +92,7 @@ class Assessment:
     `set_aside` holds the spans of `text` that are not the student's own writing, such as the task.
     `student_id` is the school system's, where it has one that is the same in every assignment.
     `sentences` says which sentences read as right once corrected. It is empty if none was read back.
+    `is_accepted` says that the teacher has seen these very scores and warnings, and accepted the grade.
     """
 
     id: str
@@ -116,6 +117,7 @@ class Assessment:
     revision: Revision | None = None
     set_aside: list[tuple[int, int]] = field(default_factory=list)
     sentences: list[SentenceState] = field(default_factory=list)
+    is_accepted: bool = False
 
     @property
     def own_text(self) -> str:

@@ -1,9 +1,9 @@
 """What in a submission is not the student's own writing: the task, left in a template, and a cover block."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, islice
+from itertools import groupby
 from statistics import median
 from typing import NamedTuple
 
@@ -23,7 +23,9 @@ _MIN_SHARED_WORDS = 8
 _MIN_QUOTED_WORDS = 4
 # With less of their own than this, the texts are copies or versions of one essay.
 _MIN_OWN_WORDS = 15
-_COVER_LINES, _COVER_LINE_WORDS, _COVER_LINE_CHARACTERS = 12, 8, 200
+_COVER_LINES = 12
+_COVER_LINE_WORDS = 8
+_COVER_LINE_CHARACTERS = 200
 _EVERYDAY_ZIPF = 5.0
 _LINE = regex.compile(r"\S[^\r\n]*")
 _CLAUSE = regex.compile(r"\S.*?(:(?=\s)|$)", regex.DOTALL)
@@ -51,15 +53,43 @@ class _Sentence(NamedTuple):
     words: str
 
 
+class SharedPassage(NamedTuple):
+    """Text that a number of `essays` have word for word. It is copied, or it is the task."""
+
+    text: str
+    essays: int
+
+
 def with_templates_set_aside(documents: Sequence[Document], prompt: str | None) -> list[Document]:
-    """The task is what the `prompt` holds, and any passage that most of the class has word for word."""
-    sentences = [[] if d.problem or size_refusal(d.text) else _sentences(d.text) for d in documents]
-    shared, asked = _shared(sentences), f" {' '.join(words_of(prompt or ''))} "
+    """Sets aside each document's cover block, and what it repeats of the `prompt`."""
+    asked = f" {' '.join(words_of(prompt or ''))} "
+
+    def set_aside(document: Document) -> tuple[Span, ...]:
+        sentences = _sentences(document.text) if prompt else []
+        task = _passages(document.text, sentences, lambda words: f" {words} " in asked, _MIN_QUOTED_WORDS)
+        return _merged([*_cover(document), *task])
+
+    return [replace(d, set_aside=set_aside(d)) if _is_readable(d) else d for d in documents]
+
+
+def shared_passages(documents: Sequence[Document], prompt: str | None) -> list[SharedPassage]:
+    """What most of the class has word for word, and the `prompt` lacks. The commonest comes first."""
+    spellings: dict[tuple[str, ...], list[str]] = {}
+    for passages in shared_text(with_templates_set_aside(documents, prompt)):
+        for passage in passages:
+            spellings.setdefault(tuple(words_of(passage)), []).append(passage)
+    found = (SharedPassage(texts[0], len(texts)) for texts in spellings.values())
+    return sorted(found, key=lambda passage: -passage.essays)
+
+
+def shared_text(documents: Sequence[Document]) -> list[list[str]]:
+    """For each document, the passages of its own text that most of the class has too."""
+    texts = [document.own_text if _is_readable(document) else "" for document in documents]
+    sentences = list(map(_sentences, texts))
+    shared = _shared(sentences)
     return [
-        replace(document, set_aside=_merged([*_cover(document), *_task(document.text, own, shared, asked)]))
-        if own
-        else document
-        for document, own in zip(documents, sentences, strict=True)
+        [text[start:end] for start, end in _passages(text, own, shared.__contains__, _MIN_SHARED_WORDS)]
+        for text, own in zip(texts, sentences, strict=True)
     ]
 
 
@@ -72,6 +102,10 @@ def leave_template_alone(record: Assessment) -> None:
     if record.set_aside:
         record.edits, record.flags = list(filter(is_own, record.edits)), list(filter(is_own, record.flags))
         record.corrected = apply_edits(record.text, record.edits)
+
+
+def _is_readable(document: Document) -> bool:
+    return not document.problem and not size_refusal(document.text) and bool(document.text.strip())
 
 
 def _sentences(text: str) -> list[_Sentence]:
@@ -89,21 +123,18 @@ def _shared(essays: Sequence[Sequence[_Sentence]]) -> set[str]:
     return shared if own and median(own) >= _MIN_OWN_WORDS else set()
 
 
-def _task(text: str, sentences: Sequence[_Sentence], shared: set[str], asked: str) -> Iterator[Span]:
-    """Passages that start a line. Words of the task inside a paragraph, or written again, are the student's."""
+def _passages(
+    text: str, sentences: Sequence[_Sentence], is_given: Callable[[str], bool], min_words: int
+) -> Iterator[Span]:
+    """Runs of given sentences that start a line. Inside a paragraph, or written again, they are the student's."""
     first = {sentence.words: sentence.start for sentence in reversed(sentences)}
-
-    def is_given(sentence: _Sentence) -> bool:
-        return first[sentence.words] == sentence.start and (sentence.words in shared or f" {sentence.words} " in asked)
-
-    for given, group in groupby(sentences, is_given):
-        passage = list(group)
-        starts = [(place, _line_start(text, sentence.start)) for place, sentence in enumerate(passage) if given]
-        for place, start in islice(((place, start) for place, start in starts if start is not None), 1):
-            words = " ".join(sentence.words for sentence in passage[place:])
-            is_quoted = f" {words} " in asked and len(words.split()) >= _MIN_QUOTED_WORDS
-            if is_quoted or len(words.split()) >= _MIN_SHARED_WORDS:
-                yield start, passage[-1].end
+    runs = groupby(sentences, lambda sentence: first[sentence.words] == sentence.start and is_given(sentence.words))
+    for run in (list(group) for given, group in runs if given):
+        for place, sentence in enumerate(run):
+            if (start := _line_start(text, sentence.start)) is not None:
+                if sum(len(later.words.split()) for later in run[place:]) >= min_words:
+                    yield start, run[-1].end
+                break
 
 
 def _line_start(text: str, start: int) -> int | None:

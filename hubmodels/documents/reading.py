@@ -196,7 +196,7 @@ class _Reader:
             try:
                 if headed and tab not in headed and not _may_hold_essays(tab):
                     raise InputError("It has no table of essays.")
-                if not self._worksheet(tab, title, label, is_alone):
+                if not self._worksheet(tab, name.name, title, label, is_alone):
                     self._add(title, read_table(tab.rows, title, label, self.options, self.found))
             except InputError as error:
                 errors.append((tab, error))
@@ -210,7 +210,7 @@ class _Reader:
             else:
                 self.found.note(f"{cause} It begins “{excerpt(' '.join(tab.rows[0].cells))}”.")
 
-    def _worksheet(self, tab: Tab, title: str, label: str, is_alone: bool) -> bool:
+    def _worksheet(self, tab: Tab, file_name: str, title: str, label: str, is_alone: bool) -> bool:
         """Whether the table is one. Given alone, it is also marked from the text that students typed in."""
         try:
             worksheet = as_worksheet(tab.rows, self.options.grade_column, self.found)
@@ -219,7 +219,7 @@ class _Reader:
             return True
         if worksheet is None:
             return False
-        self.found.worksheets.append(worksheet)
+        self.found.worksheets.append(replace(worksheet, name=file_name))
         typed = None if worksheet.text_column is None else worksheet.header[worksheet.text_column].strip()
         if is_alone and (column := self.options.text_column or typed):
             identity = worksheet.header[0].strip() if worksheet.system == MOODLE else None
@@ -236,8 +236,7 @@ def _may_hold_essays(tab: Tab) -> bool:
 def _as_participants(documents: Sequence[Document], worksheet: Worksheet) -> Iterator[Document]:
     slots = {slot.row: slot for slot in worksheet.slots}
     # A group's feedback is addressed by the group's number, which no worksheet has.
-    is_individual = worksheet.system == MOODLE and "identifier" in map(str.casefold, worksheet.header)
-    is_individual = is_individual and not any(slot.groups for slot in worksheet.slots)
+    is_individual = worksheet.is_individual
     for place, document in enumerate(documents):
         if slot := slots.get(place):
             stem = moodle_owner(slot.name, slot.number, "onlinetext").reply_stem if is_individual else ""

@@ -29,7 +29,7 @@ class Slot:
 
 @dataclass(frozen=True)
 class Worksheet:
-    """`header` and `rows` are exactly as the system wrote them."""
+    """`header` and `rows` are exactly as the system wrote them, in the file called `name`."""
 
     system: str
     header: list[str]
@@ -38,6 +38,13 @@ class Worksheet:
     slots: list[Slot]
     text_column: int | None = None
     feedback_column: int | None = None
+    name: str = ""
+
+    @property
+    def is_individual(self) -> bool:
+        """Whether this is Moodle's, and shows that no groups hand in. Only an English header can show that."""
+        is_english = "identifier" in (name.strip().casefold() for name in self.header)
+        return self.system == MOODLE and is_english and not any(slot.groups for slot in self.slots)
 
     def without(self, document: Document) -> "Worksheet":
         """Less that student's row. A group's rows stay."""
@@ -70,7 +77,7 @@ class Roster:
         if document.number:
             slot = self._numbers.get(document.number)
             return [slot] if slot and _agrees(document.filed_as or document.name, slot) else []
-        name = _in_any_order(document.name or document.id.rpartition("/")[2])
+        name = name_key(document)
         namesakes = self._names.get(name, []) if name and not document.system else []
         return namesakes if len(namesakes) == 1 else []
 
@@ -82,6 +89,11 @@ class Roster:
 
     def row_numbered(self, number: str) -> Slot | None:
         return self._numbers.get(number)
+
+
+def name_key(document: Document) -> str:
+    """The writer's name, or else the file's, in a form that its spellings share."""
+    return _in_any_order(document.name or document.id.rpartition("/")[2])
 
 
 def _words(name: str) -> list[str]:
@@ -97,7 +109,8 @@ def _in_any_order(name: str) -> str:
 
 def _agrees(filed_as: str, slot: Slot) -> bool:
     """Canvas runs a name's words together, and Moodle may show more of them in one place than in another."""
-    filed, listed = _words(filed_as), _words(slot.name)
+    filed = _words(filed_as)
+    listed = _words(slot.name)
     if not filed or not listed:
         return False
     turns = {"".join(listed[start:] + listed[:start]) for start in range(len(listed))}

@@ -29,7 +29,8 @@ def as_worksheet(rows: Sequence[Row], grade_column: str | None, account: Account
     header, *body = (
         (row.written or row.cells) + [""] * (len(table.header) - len(row.cells)) for row in (table.head, *table.rows)
     )
-    names, cells = table.header, [[cell.strip() for cell in row] for row in body]
+    names = table.header
+    cells = [[cell.strip() for cell in row] for row in body]
     start = next((start for start in _CANVAS_STARTS if list(map(key, names[: len(start)])) == start), None)
     if start and any(key(row[0]) == "pointspossible" for row in cells):
         found = _canvas(names, cells, len(start) - 1, grade_column, account)
@@ -113,12 +114,12 @@ def _moodle(names: list[str], rows: list[list[str]], limit: int, given: str | No
 
     grade = names.index(named_column(names, given, "grade_column")) if given else place_of("grade") or limit - 1
     is_english = place_of("identifier") is not None
-    identity, lock = place_of("identifier") or 0, place_of("grade can be changed")
+    identity = place_of("identifier") or 0
+    lock = place_of("grade can be changed")
     # With blind marking there are no names, and the status comes second.
     is_blind = len({row[1] for row in rows}) <= len(rows) // 4
     name = place_of("full name") if is_english else None if is_blind else 1
-    group = place_of("group")
-    groups = [group] * (group is not None) if is_english else range(2, grade)
+    groups = [place_of("group")] if is_english else list(range(2, grade))
     slots = [
         Slot(
             found[2],
@@ -133,7 +134,8 @@ def _moodle(names: list[str], rows: list[list[str]], limit: int, given: str | No
         for place, row in enumerate(rows)
         if (found := _PARTICIPANT.fullmatch(row[identity]))
     ]
-    text, feedback = place_of("online text"), place_of("feedback comments")
+    text = place_of("online text")
+    feedback = place_of("feedback comments")
     # In other languages too, the two dates are headed "... (submission)" and "... (grade)".
     dates = [place for place in range(limit + 1, len(names)) if _BRACKET.search(names[place])]
     if not is_english and len(dates) == 2:

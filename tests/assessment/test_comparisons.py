@@ -7,7 +7,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from hubmodels.assessment.comparisons import with_comparisons
+from hubmodels.assessment.comparisons import SHARED_WITH_CLASS, with_comparisons
+from hubmodels.assessment.templates import shared_passages
 from hubmodels.documents import Document
 
 TASK = "Imagine that a friend like you want to visit. He like old towns.\nWrite 100 words.\nYour answer:"
@@ -37,10 +38,30 @@ def test_the_prompt_is_set_aside(task, joint):
     assert (document.own_text.strip(), document.notes) == (essay(1), ())
 
 
-def test_text_that_most_of_the_class_has_is_set_aside_and_is_no_copy():
-    texts = [f"{TASK}\n\n{essay(n, 2)}\n\nNow check your work for spelling before you hand it in." for n in range(3)]
-    assert own([*texts, essay(9)]) == [*(essay(n, 2) for n in range(3)), essay(9)]
-    assert [document.notes for document in compared(dict(zip("abc", texts, strict=True)))] == [()] * 3
+def test_text_that_most_of_the_class_has_is_the_task_only_once_the_teacher_says_so():
+    closing = "Now check your work for spelling before you hand it in."
+    texts = {name: f"{TASK}\n\n{essay(n)}\n\n{closing}" for n, name in enumerate("abc")} | {"d": essay(9)}
+    documents = compared(texts)
+    assert [document.own_text for document in documents] == list(texts.values())
+    assert [any(SHARED_WITH_CLASS in note for note in d.notes) for d in documents] == [True, True, True, False]
+    passages = shared_passages(documents, None)
+    assert passages == [(TASK, 3), (closing, 3)]
+    prompt = "\n\n".join(passage.text for passage in passages)
+    confirmed = compared(texts, prompt)
+    assert [(d.own_text.strip(), d.notes) for d in confirmed] == [(essay(n), ()) for n in (0, 1, 2, 9)]
+    assert shared_passages(confirmed, prompt) == []
+
+
+def test_three_of_five_who_copy_are_marked_and_warned():
+    texts = {name: f"{essay(20, 8)} {essay(n, 2)}" for n, name in enumerate("abc")} | {"d": essay(8), "e": essay(9)}
+    documents = compared(texts)
+    assert [document.set_aside for document in documents] == [()] * 5
+    assert ["near-duplicate" in " ".join(document.notes) for document in documents] == [True] * 3 + [False] * 2
+
+
+def test_a_formula_that_the_class_was_taught_is_no_copy():
+    texts = {name: f"{essay(n)}\nI look forward to hearing from you soon." for n, name in enumerate("abcd")}
+    assert [document.notes for document in compared(texts)] == [()] * 4
 
 
 @pytest.mark.parametrize(

@@ -6,24 +6,32 @@ Canvas's are in lib/gradebook_importer.rb, and in `infer_comment_context_from_fi
 
 import csv
 import io
+import re
 import zipfile
 from dataclasses import replace
 
 import pytest
 
-from hubmodels.assessment.records import Assessment, Score
+from hubmodels.assessment.grades import grade_of, to_accept
+from hubmodels.assessment.records import Assessment, Level, Score
 from hubmodels.classroom.reviewing.overruling import teachers_score
 from hubmodels.core.errors import InputError
 from hubmodels.core.grading import Grading
-from hubmodels.core.scales import Scale
+from hubmodels.core.scales import Scale, weak_notice
 from hubmodels.documents import preview_submissions, read_submissions
+from hubmodels.reports.feedback import feedback_text
 from hubmodels.reports.folder import OutputFolder
+from hubmodels.reports.options import SheetOptions
 from hubmodels.reports.returns import Returns, return_files
 
 MOODLE = "Identifier,Full name,Email address,Status,Grade,{},Grade can be changed,Last modified (grade)\n"
 BUNDLED = Scale(1, 5, 0.5)
 FITTED = Scale(4, 7, 1, is_fitted=True)
 LETTERS = Scale(0, 2, 1, ["C", "B", "A"], is_fitted=True)
+OUT_OF_20 = replace(FITTED, out_of=20)
+WEAK = replace(OUT_OF_20, is_weak=True)
+COPIED = "The text is a near-duplicate of another: Cy."
+ESSAY = "My town has a small harbour. " * 6
 BO = "Bo Li_1_assignsubmission_file/a.txt"
 
 
@@ -43,9 +51,12 @@ def out(tmp_path):
 
 @pytest.fixture
 def filled(tmp_path, out):
-    """Each essay's text is the mark that it gets. One that starts with "!" was set by the teacher."""
+    """Each essay's text is the mark that it gets. One that starts with "!" was set by the teacher.
 
-    def fill(files, sheet, scale=BUNDLED, comment="", **grading):
+    Unless a test says otherwise, the teacher has accepted the bundled scores, and has not looked at fitted ones.
+    """
+
+    def fill(files, sheet, scale=BUNDLED, comment="", is_accepted=None, warnings=(), **grading):
         for name, content in (files | ({"grades.csv": sheet} if sheet else {})).items():
             (tmp_path / "in" / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / "in" / name).write_bytes(content.encode())
@@ -56,8 +67,9 @@ def filled(tmp_path, out):
             for document in found.documents:
                 mark, name = document.text.lstrip("!"), f"students/{document.id}.docx"
                 score = teachers_score("mark", mark, scales["mark"]) if scale.is_fitted else Score(float(mark), 1, 5)
-                overruled = ["mark"] * document.text.startswith("!")
-                record = Assessment(document.id, mark, scores={"mark": score}, overruled=overruled)
+                record = Assessment(document.id, ESSAY, scores={"mark": score}, warnings=list(warnings))
+                record.overruled = ["mark"] if document.text.startswith("!") else []
+                record.is_accepted = not scale.is_fitted if is_accepted is None else is_accepted
                 folder.write(name, f"For {document.id}".encode())
                 returns.add(document, record, name, comment)
             notes = returns.write(folder)
@@ -85,6 +97,11 @@ def moodle_delivers(archive, numbers):
         if not path.startswith((".", "~")) and is_plugin and pieces[1].isdigit() and int(pieces[1]) in numbers:
             delivered.setdefault(int(pieces[1]), {})[pieces[4]] = archive.read(path)
     return delivered
+
+
+def delivered_by_moodle(out, numbers):
+    with zipfile.ZipFile(out / "moodle-feedback.zip") as archive:
+        return {number: list(files.values()) for number, files in moodle_delivers(archive, numbers).items()}
 
 
 def canvas_delivers(archive, attachments):
@@ -150,6 +167,57 @@ def test_a_grade_that_could_be_wrong_is_left_blank(filled, scale, mark, grading,
     assert cause in notes
 
 
+@pytest.mark.parametrize(
+    ("scale", "mark", "is_accepted", "warnings", "grade", "cause"),
+    [
+        (BUNDLED, "4", False, [], "", "only a suggestion"),
+        (BUNDLED, "4", True, [], "16.00", ""),
+        (BUNDLED, "!4", False, [], "16.00", ""),
+        (BUNDLED, "!4", False, [COPIED], "", "has a warning"),
+        (BUNDLED, "4", True, [COPIED], "16.00", ""),
+        (OUT_OF_20, "7", False, [], "7.00", ""),
+        (OUT_OF_20, "7", False, [COPIED], "", "has a warning"),
+        (OUT_OF_20, "7", True, [COPIED], "7.00", ""),
+        (WEAK, "!7", False, [weak_notice({"mark": WEAK})], "7.00", ""),
+        (WEAK, "!7", False, [weak_notice({"mark": WEAK}), COPIED], "", "has a warning"),
+    ],
+)
+def test_only_the_teachers_grades_are_entered(filled, scale, mark, is_accepted, warnings, grade, cause):
+    rows, notes = filled({BO: mark}, one_row("20.00"), scale, is_accepted=is_accepted, warnings=warnings)
+    assert rows[1][4] == grade
+    assert cause in notes
+    assert ("got no grade" in notes) == (not grade)
+
+
+def test_an_acceptance_covers_only_what_was_shown():
+    record = Assessment("Bo", ESSAY, scores={"a": Score(3.04, 1, 5), "b": Score(4, 1, 5)})
+    seen = set(to_accept(record))
+    typed = replace(record, scores=record.scores | {"b": Score(5, 5, 5, "5")}, overruled=["b"])
+    rescored = replace(record, scores=record.scores | {"b": Score(2, 1, 5)})
+    later = [typed, rescored, replace(record, warnings=[COPIED])]
+    assert [set(to_accept(found)) <= seen for found in later] == [True, False, False]
+    grade = grade_of(typed, {"a": BUNDLED, "b": BUNDLED}, Grading())
+    assert (grade.written, grade.source, bool(grade.obstacle)) == ("80.00", "suggestion", True)
+
+
+def test_scores_that_are_not_shown_cannot_be_accepted():
+    record = Assessment("Bo", "I was ill and could not finish the essay.", scores={"a": Score(2.7, 1, 5)})
+    grade = grade_of(replace(record, is_accepted=True), {"a": BUNDLED}, Grading())
+    assert (grade.written, "too short" in grade.obstacle) == ("", True)
+
+
+def test_the_feedback_column_states_no_grade():
+    record = Assessment("Bo", ESSAY, Level("B2", {"B2": 1.0}), {"grammar": Score(3.7, 3, 4)})
+    assert not re.search(r"B2|3[.,]7", feedback_text(record, SheetOptions()))
+
+
+@pytest.mark.parametrize("highest", ["0", "0.00", "0,00"])
+def test_a_maximum_of_nothing_gives_no_grade(filled, highest):
+    rows, notes = filled({BO: "4"}, one_row(highest))
+    assert rows[1][4] == ""
+    assert "out of 0 points" in notes
+
+
 @pytest.mark.parametrize("total", [6, 0, float("nan"), float("inf")])
 def test_a_total_must_hold_the_marks(total):
     with pytest.raises(InputError, match="go up to 7"):
@@ -166,11 +234,48 @@ def test_a_total_must_hold_the_marks(total):
 def test_a_groups_grade_goes_to_its_members(filled, out, header):
     members = [(1, "Ana Ruiz", "Team_A"), (2, "Bo Li", "Team_A"), (7, "Cy Ng", "Team B"), (8, "Di Wu", "Team C")]
     sheet = "".join(f"Participant {n},{name},Submitted,{group},,20.00,Yes,-\n" for n, name, group in members)
-    files = {"Team A_7_assignsubmission_file/a.txt": "4", "Team C_1_assignsubmission_file/a.txt": "2"}
-    rows, _ = filled(files, f"{header}\n{sheet}")
-    assert [row[4] for row in rows[1:]] == ["16.00", "16.00", "", "8.00"]
-    with zipfile.ZipFile(out / "moodle-feedback.zip") as archive:
-        assert moodle_delivers(archive, {7, 1}).keys() == {7, 1}
+    folders = {"Team A_7": "4", "Team B_30": "3", "Team C_8": "2"}
+    files = {f"{folder}_assignsubmission_file/a.txt": mark for folder, mark in folders.items()}
+    rows, notes = filled(files, f"{header}\n{sheet}")
+    assert [row[4] for row in rows[1:]] == ["16.00", "16.00", "12.00", "8.00"]
+    # Newer Moodles read these numbers as groups', and older ones as participants', of whom 7 is not in Team A.
+    assert delivered_by_moodle(out, {7, 30, 8}) == {30: [b"For Team B (30)"], 8: [b"For Team C (8)"]}
+    assert delivered_by_moodle(out, {1, 2, 7, 8}) == {8: [b"For Team C (8)"]}
+    assert "by other means to Team A (7): some versions of Moodle" in notes
+
+
+@pytest.mark.parametrize("name", ["Team A", "Gruppe 2", "Group3", "Default group"])
+def test_groups_files_wait_for_a_worksheet(filled, out, name):
+    _, notes = filled({f"{name}_7_assignsubmission_file/a.txt": "4", "Owls_8_assignsubmission_file/a.txt": "3"}, None)
+    assert not (out / "moodle-feedback.zip").exists()
+    assert "Add the grading worksheet" in notes
+
+
+def test_a_late_loose_file_goes_back_by_its_row(filled, out):
+    others = [(2, "Cy Ng"), (3, "Di Wu"), (4, "Di Wu")]
+    sheet = one_row("20.00") + "".join(f"Participant {n},{name},,,,20.00,Yes,-\n" for n, name in others)
+    files = {BO: "4", "Di Wu_3_assignsubmission_file/a.txt": "3", "ng cy.txt": "2", "Di Wu.txt": "2", "essay.txt": "1"}
+    _, notes = filled(files, sheet)
+    assert delivered_by_moodle(out, {1, 2, 3, 4}) == {1: [b"For Bo Li (1)"], 2: [b"For ng cy"], 3: [b"For Di Wu (3)"]}
+    assert "by other means to Di Wu, essay: it is not sure which student" in notes
+    assert "worksheet first and the feedback zip second" in notes
+
+
+def test_a_late_loose_file_goes_back_by_the_students_other_file(filled, out):
+    _, notes = filled({BO: "4", "Li, Bo.txt": "2", "Cy Ng.txt": "2"}, None)
+    assert delivered_by_moodle(out, {1}) == {1: [b"For Bo Li (1)", b"For Li, Bo"]}
+    assert "by other means to Cy Ng" in notes
+
+
+def test_a_loose_file_is_not_sent_to_a_number_that_may_be_a_groups(filled, out):
+    sheet = "Identifier,Full name,Group,Grade,Maximum Grade\nParticipant 1,Bo Li,Owls,,20.00\n"
+    _, notes = filled({"Bo Li.txt": "2"}, sheet)
+    assert not (out / "moodle-feedback.zip").exists()
+    assert "may take their number for a group's" in notes
+
+
+def test_a_class_with_no_school_system_has_nothing_to_be_told(filled):
+    assert filled({"Bo Li.txt": "2"}, None) == (None, "")
 
 
 @pytest.mark.parametrize(
@@ -264,13 +369,32 @@ def test_canvas(filled, out, tmp_path, header, names):
     sheet = f"{header},ID,Section,Essay (77)\n{blank},,,Manual Posting\n    Points Possible{blank},,,50\n"
     sheet += f"{names[0]},11,9B,\n{names[0]},12,9B,\n{names[1]},13,9B,\n"
     rows, notes = filled({"parkmina_11_1_a.txt": "3", "parkmina_12_2_a.txt": "4.5", "teama_13_3_a.txt": "5"}, sheet)
-    assert [row[-1] for row in rows[3:]] == ["30.00", "45.00", ""]
-    assert [row[:-1] for row in rows] == [row[:-1] for row in table(sheet)]
+    assert [row[-1] for row in rows[3:]] == ["30.00", "45.00"]
+    assert [row[:-1] for row in rows] == [row[:-1] for row in table(sheet)[:-1]]
     assert "no row that is surely for teama (13)" in notes
     # Canvas tells the two layouts apart by comparing the first cell whole.
     assert (out / "canvas-grades.csv").read_bytes().startswith(b"LastName,") == bool(blank)
     documents = read_submissions([tmp_path / "in"]).documents
     assert [("Mina" in d.name, "Bo" in d.name) for d in documents] == [(True, False), (True, False), (False, False)]
+
+
+def test_canvas_undoes_nothing_that_was_entered_since_the_download(filled):
+    sheet = "Student,ID,SIS User ID,SIS Login ID,Section,Notes,Essay (77),Current Score\n"
+    sheet += "Points Possible,,,,,,50,(read only)\n"
+    cells = {"Li, Bo": "", "Ng, Cy": "", "Wu, Di": "20", "Ruiz, Ana": "N/A", "Sato, Ken": "EX"}
+    sheet += "".join(f'"{name}",{n},s{n},u{n},9B,Old,{cell},80\n' for n, (name, cell) in enumerate(cells.items(), 11))
+    files = {"libo_11_1_a.txt": "4", "wudi_13_2_a.txt": "3", "ruizana_14_3_a.txt": "3", "Cy Ng.txt": "!3"}
+    rows, notes = filled(files, sheet)
+    # Its importer takes every cell, blank or not, as the new value, and wants Section last among the student's columns.
+    assert rows == [
+        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Essay (77)"],
+        ["Points Possible", "", "", "", "", "50"],
+        ["Li, Bo", "11", "s11", "u11", "9B", "40.00"],
+        ["Ng, Cy", "12", "s12", "u12", "9B", "30.00"],
+    ]
+    assert "Wu, Di, Sato, Ken already had a grade" in notes
+    assert "Ruiz, Ana got no grade. Canvas shows N/A" in notes
+    assert "by other means to Cy Ng: Canvas takes files back only" in notes
 
 
 def test_a_canvas_gradebook_offers_its_assignments(tmp_path):
@@ -286,6 +410,7 @@ def test_a_students_row_can_be_taken_out(tmp_path):
     for name in ("Bo Li_1", "Cy Ng_2"):
         (tmp_path / f"{name}_assignsubmission_file_a.txt").write_text("My town is small.")
     found = read_submissions([tmp_path])
+    assert found.worksheets[0].name == "a.csv"
     rest = found.worksheets[0].without(found.documents[0])
     assert ("Bo Li" in repr(rest), rest.rows[rest.slots[0].row][1]) == (False, "Cy Ng")
     assert [document.student_id for document in found.documents] == ["", "cy@example.org"]
@@ -297,7 +422,7 @@ def test_moodle_hands_each_student_their_own_file(filled, out):
         "Bo Li_2_assignsubmission_onlinetext_/a",
         "x_प्रिया_3_assignsubmission_file_a",
     ]
-    folders += ["Bo Li_1_assignsubmission_file/b", "Default group_assignsubmission_file/a"]
+    folders += ["Bo Li_1_assignsubmission_file/b", "Di Wu_assignsubmission_file/a"]
     _, notes = filled({f"{name}.txt": str(mark) for mark, name in enumerate(folders, 1)}, None)
     with zipfile.ZipFile(out / "moodle-feedback.zip") as archive:
         delivered = moodle_delivers(archive, {1, 2, 3})
@@ -307,7 +432,7 @@ def test_moodle_hands_each_student_their_own_file(filled, out):
         3: ["feedback.docx"],
     }
     assert delivered[2]["feedback.docx"] == (out / "students/Bo Li (2).docx").read_bytes()
-    assert "by other means to Default group" in notes
+    assert "by other means to Di Wu" in notes
 
 
 def test_canvas_hands_each_student_their_own_file(filled, out):

@@ -1,0 +1,131 @@
+"""An essay's grade, whose it is, and whether it may go in a school's gradebook."""
+
+import re
+from collections.abc import Mapping
+from statistics import fmean
+from typing import Literal, NamedTuple
+
+from hubmodels.assessment.records import Assessment, shown_mark
+from hubmodels.core.grading import Grading
+from hubmodels.core.notices import Notice, OptionError
+from hubmodels.core.results import Score
+from hubmodels.core.scales import Scale, weak_notice
+
+Source = Literal["teacher", "accepted", "fitted", "suggestion"]
+# The highest grade as a school system writes it, or the names of its grades from worst to best.
+Target = str | list[str]
+_WORTH = re.compile(r"(\d+(?:[.,]\d+)?) *(?:(%)|/ *(\d+(?:[.,]\d+)?))?")
+_SUGGESTION = (
+    "Language scores are only a suggestion. Give or accept the grade in the app, or fit a scorer to your own marks."
+)
+_TOO_SHORT = "The essay is too short to score. Give it your own marks in the app."
+_WARNED = "The essay has a warning. Read it in the app, and then accept the grade."
+_WEAK = "The scorer is too weak to use, so it fills in grades only if you ask."
+
+
+class Grade(NamedTuple):
+    """`written` is blank if there is no grade. With an `obstacle`, it may be shown but not entered."""
+
+    written: str
+    source: Source
+    obstacle: Notice | None
+
+
+def grade_of(record: Assessment, scales: Mapping[str, Scale], grading: Grading, target: Target = "100") -> Grade:
+    """The essay's grade on the `target` scale."""
+    source = _source(record, scales)
+    scores = record.shown_scores
+    if not scales or scores.keys() < scales.keys():
+        return Grade("", source, Notice(_TOO_SHORT if record.scores else "The essay has no scores."))
+    try:
+        written = _written(scores, scales, grading, target)
+    except OptionError as error:
+        return Grade("", source, Notice(str(error), error.option))
+    if not written:
+        return Grade("", source, Notice("The assignment is out of 0 points. Give it some, and download it again."))
+    return Grade(written, source, _obstacle(record, source, scales, grading))
+
+
+def to_accept(record: Assessment) -> list[str]:
+    """The suggested marks and the warnings. An acceptance holds for as long as it covers all of these."""
+    suggested = {trait: score for trait, score in record.shown_scores.items() if trait not in record.overruled}
+    return [*(f"{trait}: {shown_mark(score)}" for trait, score in suggested.items()), *record.warnings]
+
+
+def as_number(written: str) -> float:
+    return float(written.replace(",", "."))
+
+
+def _source(record: Assessment, scales: Mapping[str, Scale]) -> Source:
+    suggested = [scale for trait, scale in scales.items() if trait not in record.overruled]
+    if not suggested:
+        return "teacher"
+    if record.is_accepted:
+        return "accepted"
+    return "fitted" if all(scale.is_fitted for scale in suggested) else "suggestion"
+
+
+def _obstacle(record: Assessment, source: Source, scales: Mapping[str, Scale], grading: Grading) -> Notice | None:
+    if record.is_accepted:
+        return None
+    if source == "suggestion":
+        return Notice(_SUGGESTION)
+    is_weak = any(scale.is_weak for trait, scale in scales.items() if trait not in record.overruled)
+    if is_weak and not grading.uses_weak_scorer:
+        return Notice(_WEAK, "uses_weak_scorer")
+    # A weak scorer's warning is about the scorer, and has just been answered.
+    if any(warning != weak_notice(scales) for warning in record.warnings):
+        return Notice(_WARNED)
+    return None
+
+
+def _written(scores: Mapping[str, Score], scales: Mapping[str, Scale], grading: Grading, target: Target) -> str:
+    """The grade as the school system writes it. Raises `OptionError` if there is more that the teacher must say."""
+    named = target if isinstance(target, list) else []
+    maximum = None if isinstance(target, list) else as_number(target)
+    if maximum == 0:
+        return ""
+    parts = []
+    for trait, scale in scales.items():
+        score = scores[trait]
+        if not scale.labels:
+            parts.append(_points(trait, score, scale))
+            continue
+        letter = score.mark or scale.mark(score.value)
+        worth = next((value for name, value in grading.grade_values.items() if _is_same(name, letter)), None)
+        if len(scales) == 1 and (same := [name for name in named if _is_same(name, worth or letter)]):
+            return same[0]
+        parts.append(_worth(letter, worth, maximum, scale))
+    earned, possible = map(sum, zip(*parts, strict=True))
+    has_letters = any(scale.labels for scale in scales.values())
+    share = max(0.0, fmean(got / total for got, total in parts) if has_letters else earned / possible)
+    if maximum is None:
+        return named[max(0, round(share * len(named)) - 1)]
+    is_exact = all(score.mark for score in scores.values())
+    grade = f"{min(maximum, round(share * maximum, 2 if is_exact else 1)):.2f}"
+    return grade.replace(".", ",") if "," in target else grade
+
+
+def _points(trait: str, score: Score, scale: Scale) -> tuple[float, float]:
+    if not scale.total:
+        raise OptionError(f"The scorer does not know what the marks for {trait} are out of.", "out_of")
+    # The mark as it is shown, since that is what a teacher accepts.
+    value = as_number(shown_mark(score).removesuffix("%"))
+    if value > scale.total:
+        raise OptionError(f"The mark for {trait} is over its total of {scale.total:g}.", "out_of")
+    return value, scale.total
+
+
+def _worth(letter: str, worth: str | None, maximum: float | None, scale: Scale) -> tuple[float, float]:
+    if worth is None:
+        grades = ", ".join(reversed(scale.labels if letter in scale.labels else [letter]))
+        raise OptionError(f"A grade becomes a number only if you say what it is worth: {grades}.", "grade_values")
+    found = _WORTH.fullmatch(worth.strip())
+    total = found and (100.0 if found[2] else as_number(found[3]) if found[3] else maximum)
+    if not found or not total or as_number(found[1]) > total:
+        raise OptionError(f"“{worth}”, given for {letter}, is not a grade on this worksheet.", "grade_values")
+    return as_number(found[1]), total
+
+
+def _is_same(first: str, second: str) -> bool:
+    return first.strip().casefold() == second.strip().casefold()
