@@ -4,8 +4,10 @@ import json
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import regex
+from markupsafe import Markup
 
 from hubmodels.assessment.drafts import revision
 from hubmodels.assessment.records import Assessment
@@ -15,17 +17,22 @@ from hubmodels.core.grading import Grading
 from hubmodels.core.scales import Scale
 from hubmodels.documents import Submissions
 from hubmodels.reports.class_report import ClassReport
-from hubmodels.reports.feedback import feedback_text, marks_in_words, praise_for
+from hubmodels.reports.feedback import feedback_text, marks_in_words, praise_for, shared_names, shown_name
 from hubmodels.reports.folder import OutputFolder
 from hubmodels.reports.gradebook import Gradebook
+from hubmodels.reports.lesson import Lesson
 from hubmodels.reports.lesson_docx import lesson_docx
 from hubmodels.reports.options import SheetOptions
 from hubmodels.reports.returns import Returns, return_files
 from hubmodels.reports.sheet import sheet_html, sheets_page
 from hubmodels.reports.tracked_changes import tracked_docx
 
-RESULTS, GRADEBOOK, WORKBOOK, CLASS_REPORT = "results.jsonl", "gradebook.csv", "gradebook.xlsx", "class-report.html"
-SHEETS, LESSON = "sheets.html", "lesson.docx"
+RESULTS = "results.jsonl"
+GRADEBOOK = "gradebook.csv"
+WORKBOOK = "gradebook.xlsx"
+CLASS_REPORT = "class-report.html"
+SHEETS = "sheets.html"
+LESSON = "lesson.docx"
 _MAX_STEM_BYTES = 120
 _WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
@@ -70,8 +77,16 @@ class Marking:
             revision=revision(earlier, record) if earlier and self.is_corrected else None,
         )
 
-    def sheet(self, record: Assessment) -> str:
-        return sheet_html(record, self.scales, self.options, is_corrected=self.is_corrected)
+    @cached_property
+    def _shared_names(self) -> set[str]:
+        return shared_names(document.name for document in self.submissions.documents)
+
+    def name_of(self, record: Assessment) -> str:
+        return shown_name(record, self._shared_names)
+
+    def sheet(self, record: Assessment, style: str | None = None) -> Markup:
+        options = replace(self.options, style=style or self.options.style)
+        return sheet_html(record, self.name_of(record), self.scales, options, is_corrected=self.is_corrected)
 
 
 def is_assessed(record: Assessment) -> bool:
@@ -82,9 +97,12 @@ def is_assessed(record: Assessment) -> bool:
 
 def write_reports(marking: Marking, records: Iterable[Assessment], folder: OutputFolder) -> list[str]:
     """Each student's files are written as their record arrives. Returns notes for the teacher."""
-    scales, options, sheets = marking.scales, marking.options, []
-    gradebook, report = Gradebook(scales, counts_edits=marking.is_corrected), ClassReport(scales, options)
-    returns = Returns(marking.submissions, scales, marking.grading)
+    options = marking.options
+    gradebook = Gradebook(marking.scales, counts_edits=marking.is_corrected)
+    report = ClassReport(marking.scales, options)
+    lesson = Lesson()
+    sheets = []
+    returns = Returns(marking.submissions, marking.scales, marking.grading)
     results = folder.workings / RESULTS
     with results.open("w", encoding="utf-8", newline="\n", buffering=1) as lines:
         for found, document, names in zip(records, marking.submissions.documents, marking.student_files, strict=True):
@@ -92,6 +110,7 @@ def write_reports(marking: Marking, records: Iterable[Assessment], folder: Outpu
             lines.write(json.dumps(record.to_dict()) + "\n")
             gradebook.add(record)
             report.add(record)
+            lesson.add(record)
             if is_assessed(record):
                 sheets.append(_write_student(record, names, marking, folder))
                 returns.add(document, record, names[marking.is_corrected], feedback_text(record, options))
@@ -104,18 +123,20 @@ def write_reports(marking: Marking, records: Iterable[Assessment], folder: Outpu
     folder.write(CLASS_REPORT, report.page(notes))
     folder.write(SHEETS, sheets_page("Sheets for the class", sheets))
     if marking.is_corrected:
-        folder.write(LESSON, lesson_docx(report.lesson.parts(options), options.left_out))
+        folder.write(LESSON, lesson_docx(lesson.parts(options), options.left_out))
     return notes
 
 
-def _write_student(record: Assessment, names: Sequence[str], marking: Marking, folder: OutputFolder) -> str:
+def _write_student(record: Assessment, names: Sequence[str], marking: Marking, folder: OutputFolder) -> Markup:
     """Returns their sheet."""
-    (page, tracked, hints), options, title = names, marking.options, record.name or record.id
+    page, tracked, hints = names
+    options = marking.options
+    title = marking.name_of(record)
     folder.write(page, sheets_page(title, [sheet := marking.sheet(record)]))
     if marking.is_corrected:
         folder.write(tracked, tracked_docx(record, [title, marks_in_words(record, marking.scales, options)], options))
-        coded = replace(options, style="coded") if options.style == "corrected" else options
-        folder.write(hints, sheets_page(title, [replace(marking, options=coded).sheet(record)]))
+        hinted = marking.sheet(record, "coded") if options.style == "corrected" else sheet
+        folder.write(hints, sheets_page(title, [hinted]))
     return sheet
 
 

@@ -1,6 +1,7 @@
 """What a student is told, as plain text in words that an A2 reader knows."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from hubmodels.assessment.records import Assessment, Comment, Remark, shown_mark
@@ -22,6 +23,11 @@ _TRAIT_NAMES = {
     "grammar": "Grammar",
     "conventions": "Spelling, punctuation",
 }
+_HOW_TO_READ = {
+    "corrected": "The right words are next to each mistake.",
+    "coded": "The code above each mistake helps you to fix it.",
+    "underlined": "Each mistake is underlined. Can you fix it?",
+}
 _SURE_LEVEL = 0.9
 _CONTEXT_WORDS = 5
 _CONTEXT_CHARACTERS = 60
@@ -41,7 +47,18 @@ class Example:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def shared_names(names: Iterable[str]) -> set[str]:
+    return {name for name, count in Counter(names).items() if count > 1}
+
+
+def shown_name(record: Assessment, shared: Collection[str]) -> str:
+    """Whose essay it is. Namesakes are told apart by their essays' ids."""
+    if record.name and record.name not in shared:
+        return record.name
+    return record.id if record.name in record.id else f"{record.name} ({record.id})"
 
 
 def example_of(text: str, place: Mark) -> Example:
@@ -130,6 +147,18 @@ def teachers_notes(record: Assessment, style: str) -> list[Comment]:
     own = (mark for mark in record.marked_places if mark.by_teacher and mark.explanation)
     told = [Comment(m.start, m.end, m.explanation) for m in own if style == "corrected" or not isinstance(m, Edit)]
     return sorted([*record.comments, *told], key=lambda note: (note.start, note.end))
+
+
+def guide(text: str, focus: Focus, style: str, is_corrected: bool) -> str:
+    """How to read the marked text."""
+    lines = [_HOW_TO_READ[style]] if focus.marks else []
+    if style != "corrected" and any(not text[mark.start : mark.end].strip() for mark in focus.marks):
+        lines.append("^ means that something is missing.")
+    if focus.hides_some:
+        lines.append("Only some mistakes are marked. Other mistakes are not marked.")
+    elif is_corrected:
+        lines.append("There may be other mistakes that are not marked." if focus.marks else NONE_FOUND)
+    return " ".join(lines)
 
 
 def fixed_in_words(record: Assessment) -> str:

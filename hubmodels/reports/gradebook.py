@@ -4,41 +4,62 @@ from collections.abc import Mapping
 from statistics import fmean
 
 from hubmodels.assessment.records import Assessment, Score
-from hubmodels.core.scales import Scale
-from hubmodels.reports.level_evidence import contradiction
+from hubmodels.core.scales import TRAITS, Scale
 from hubmodels.reports.spreadsheets import Cell, csv_bytes, workbook_bytes
 
 _MIN_LEVEL_PROBABILITY = 1 / 3
+# The mean trait scores that go with each level. Outside them, one of the two models has misread the essay.
+_LIKELY_SCORES = {"A1": (1, 3.25), "A2": (1, 3.75), "B1": (2, 5), "B2": (2.75, 5), "C1": (3.25, 5), "C2": (3.5, 5)}
+
+
+def contradiction(record: Assessment) -> str | None:
+    """Says so if the level and the scores disagree. A teacher's own marks and scales are not second-guessed."""
+    scores = record.scores or {}
+    is_standard = tuple(scores) == TRAITS and all(score.mark is None for score in scores.values())
+    if record.cefr is None or record.cefr.level not in _LIKELY_SCORES or record.overruled or not is_standard:
+        return None
+    mean = fmean(score.value for score in scores.values())
+    low, high = _LIKELY_SCORES[record.cefr.level]
+    if low <= mean <= high:
+        return None
+    return f"The level, {record.cefr.level}, is {'high' if mean < low else 'low'} for a mean score of {mean:.1f}."
 
 
 def doubts(record: Assessment) -> list[str]:
     """Why a teacher should look at this essay first."""
+    reasons = list(record.warnings)
     level = record.cefr
-    is_unsure = level and "cefr" not in record.overruled and level.probabilities[level.level] < _MIN_LEVEL_PROBABILITY
-    return [*record.warnings, *["The level is uncertain."] * bool(is_unsure), *filter(None, [contradiction(record)])]
+    if level and "cefr" not in record.overruled and level.probabilities[level.level] < _MIN_LEVEL_PROBABILITY:
+        reasons.append("The level is uncertain.")
+    if disagreement := contradiction(record):
+        reasons.append(disagreement)
+    return reasons
 
 
 class Gradebook:
     def __init__(self, scales: Mapping[str, Scale], *, counts_edits: bool) -> None:
-        self._scales, self._counts_edits = scales, counts_edits
+        self._scales = scales
+        self._counts_edits = counts_edits
         first, *others = scales.values()
         self._has_mean = bool(others) and not first.labels and all(scale == first for scale in others)
-        marks = [*scales, *["mean_score"] * self._has_mean]
-        self.rows: list[list[Cell]] = [
-            ["id", "name", "words", "cefr", "cefr_probability", *marks, "corrections", "review", "warnings"]
-        ]
+        self._mark_columns = [*scales, "mean_score"] if self._has_mean else [*scales]
+        level = ["cefr", "cefr_probability"]
+        review = ["corrections", "review", "warnings"]
+        self.rows: list[list[Cell]] = [["id", "name", "words", *level, *self._mark_columns, *review]]
 
     def add(self, record: Assessment) -> None:
         level: list[Cell] = ["", ""]
         if cefr := record.cefr:
             level = [cefr.level, "" if "cefr" in record.overruled else round(cefr.probabilities[cefr.level], 2)]
-        marks: list[Cell] = [""] * (len(self._scales) + self._has_mean)
+        marks: list[Cell] = [""] * len(self._mark_columns)
         if scores := record.scores:
             marks = [_cell(scores[trait], scale) for trait, scale in self._scales.items()]
-            marks += [round(fmean(score.value for score in scores.values()), 2)] * self._has_mean
+            if self._has_mean:
+                marks.append(round(fmean(score.value for score in scores.values()), 2))
         # A zero beside a refusal would read as a flawless essay.
         is_counted = self._counts_edits and (record.cefr or record.scores or record.edits or not record.warnings)
-        corrections, reasons = len(record.edits) if is_counted else "", doubts(record)
+        corrections = len(record.edits) if is_counted else ""
+        reasons = doubts(record)
         review = ["yes" if reasons else "", " ".join(reasons)]
         self.rows.append([record.id, record.name, len(record.own_text.split()), *level, *marks, corrections, *review])
 

@@ -1,123 +1,112 @@
 """A term's progress, for the class and for each student, on a page that prints."""
 
 from collections.abc import Mapping, Sequence
-from html import escape
 from pathlib import Path
 from statistics import fmean
+from typing import NamedTuple
+
+from markupsafe import Markup
 
 from hubmodels.assessment import progress
-from hubmodels.assessment.progress import ALL_ERRORS, ERRORS, LEVEL, SCORE, Change, History, Measure, Work
+from hubmodels.assessment.progress import ALL_ERRORS, ERRORS, LEVEL, SCORE, Change, Measure, Work
 from hubmodels.core.scales import CEFR_LEVELS, TRAIT_RANGE, TRAITS
-from hubmodels.reports import markup, plots
-from hubmodels.reports.feedback import counted, level_in_words, trait_name
+from hubmodels.reports.feedback import trait_name
+from hubmodels.reports.rendering import macros, render_file
 from hubmodels.rules import RULES
 
 _TITLE = "Progress across assignments"
 _RULES_SHOWN = 5
-_METHOD = (
-    "The earlier essays are compared with the later ones. Marks go up and down from essay to essay, so a difference "
-    "is called a change only when it is too large for chance. An easier or harder task can also cause one."
-)
+_VIEWS = macros("reports/progress.html")
 Lines = Mapping[Measure, Mapping[int, float]]
+
+
+class Trend(NamedTuple):
+    """A row of the table. Each point is an assignment's place, a height from 0 to 1, and the value in words."""
+
+    label: str
+    points: list[tuple[int, float, str]]
+    earlier: str = ""
+    later: str = ""
+    change: str = ""
 
 
 def is_progress_page(path: Path) -> bool:
     with path.open("rb") as file:
-        return file.read(200).startswith(markup.page(_TITLE, "").partition(b"</title>")[0] + b"</title>")
+        return f"<title>{_TITLE}</title>".encode() in file.read(200)
 
 
 class ProgressReport:
     """`names` are by the keys of each work's essays."""
 
     def __init__(self, term: Sequence[Work], names: Mapping[str, str]) -> None:
-        self._term, self._histories = term, progress.histories(term)
+        self._term = term
+        self._histories = progress.histories(term)
         self.names = {
             student: names[student] for student in sorted(self._histories, key=lambda key: names[key].casefold())
         }
+        self._followed = [student for student in self.names if sum(student in work.essays for work in term) > 1]
 
     @property
     def has_comparison(self) -> bool:
-        return any(len(self._places(student)) > 1 for student in self.names)
+        return bool(self._followed)
 
     def page(self, notes: Sequence[str] = ()) -> bytes:
         """The class, then a side for each student who has two essays or more."""
-        students = (self.student_html(student) for student in self.names if len(self._places(student)) > 1)
-        sides = "".join(f'<section class="hm-side">{html}</section>' for html in students)
-        return markup.page(_TITLE, markup.warnings_html(notes) + self.class_html() + sides)
+        body = _VIEWS.everyone(notes, self.class_html(), map(self.student_html, self._followed))
+        return render_file("reports/page.html", title=_TITLE, body=body)
 
     def student_page(self, student: str) -> bytes:
-        return markup.page(_TITLE, self.student_html(student))
+        return render_file("reports/page.html", title=_TITLE, body=self.student_html(student))
 
-    def class_html(self) -> str:
+    def class_html(self) -> Markup:
         values: dict[Measure, dict[int, list[float]]] = {}
         for history in self._histories.values():
             for measure, readings in history.items():
                 for place, reading in readings.items():
                     values.setdefault(measure, {}).setdefault(place, []).append(reading.value)
         lines = {measure: {p: fmean(found[p]) for p in sorted(found)} for measure, found in values.items()}
-        rows = [(str(place), work.title, str(len(work.essays))) for place, work in enumerate(self._term, 1)]
-        compared = counted(sum(len(self._places(student)) > 1 for student in self.names), "student")
-        return (
-            "<h2>The class</h2>"
-            + markup.table_html(("#", "Assignment", "Essays"), rows)
-            + self._figures(lines, progress.class_changes(list(self._histories.values())))
-            + f'<p class="hm-note">Plots average everyone. The table follows {compared}. {_METHOD}</p>'
-        )
+        changes = progress.class_changes(list(self._histories.values()))
+        return _VIEWS.whole_class(self._term, _trends(lines, changes), len(self._followed))
 
-    def student_html(self, student: str) -> str:
-        history: History = self._histories[student]
+    def student_html(self, student: str) -> Markup:
+        history = self._histories[student]
         lines = {measure: {p: reading.value for p, reading in found.items()} for measure, found in history.items()}
-        essays = {place: self._term[place].essays[student] for place in self._places(student)}
-        rows = [
-            (str(place + 1), self._term[place].title, str(len(essay.own_text.split())), level_in_words(essay))
-            for place, essay in essays.items()
-        ]
-        return (
-            f"<h2>{escape(self.names[student])}</h2>"
-            + markup.table_html(("#", "Assignment", "Words", "Level"), rows)
-            + self._figures(lines, progress.student_changes(history))
-            + f'<p class="hm-note">{_METHOD}</p>'
-        )
+        trends = _trends(lines, progress.student_changes(history))
+        return _VIEWS.one_student(self.names[student], student, self._term, trends)
 
-    def _places(self, student: str) -> list[int]:
-        return [place for place, work in enumerate(self._term) if student in work.essays]
 
-    def _figures(self, lines: Lines, changes: Sequence[Change]) -> str:
-        """The commonest rules, and any other that has really changed."""
-        broken = (m for m in lines if m.kind == ERRORS and m.name != ALL_ERRORS and any(lines[m].values()))
-        rules = sorted(broken, key=lambda measure: -fmean(lines[measure].values()))[:_RULES_SHOWN]
-        scores = [measure for measure in lines if measure.kind == SCORE]
-        limits = TRAIT_RANGE if all(measure.name in TRAITS for measure in scores) else (None, None)
+def _trends(lines: Lines, changes: Sequence[Change]) -> list[Trend]:
+    """The level, the scores, all errors, the commonest rules, and any other rule that has really changed."""
+    changed = {change.measure: change for change in changes}
+    rules = [measure for measure in lines if measure.kind == ERRORS and measure.name != ALL_ERRORS]
+    broken = sorted((rule for rule in rules if any(lines[rule].values())), key=lambda r: -fmean(lines[r].values()))
+    shown = [measure for measure in lines if measure not in rules] + broken[:_RULES_SHOWN]
+    shown += [rule for rule in broken[_RULES_SHOWN:] if rule in changed and changed[rule].is_real]
+    return [_trend(measure, lines[measure], changed.get(measure)) for measure in shown]
 
-        def named(measures: Sequence[Measure]) -> dict[str, Mapping[int, float]]:
-            return {_label(measure): lines[measure] for measure in measures if measure in lines}
 
-        trends = [
-            plots.Trend("Level", named([Measure(LEVEL)]), (0, len(CEFR_LEVELS) - 1), CEFR_LEVELS),
-            plots.Trend("Scores", named(scores), limits),
-            plots.Trend("Errors in 100 words", named([Measure(ERRORS, ALL_ERRORS), *rules]), (0, None)),
-        ]
-        if not (trends := [trend for trend in trends if trend.lines]):
-            return ""
-        said = {name: ", ".join(f"{v:.1f}" for v in line.values()) for t in trends for name, line in t.lines.items()}
-        shown = (
-            c
-            for c in changes
-            if c.is_real or c.measure in rules or c.measure.name not in RULES or c.measure.kind != ERRORS
-        )
-        table = markup.table_html(("Measure", "Earlier", "Later", "Change"), map(_row, shown))
-        return markup.plot_html(plots.trend_plot(len(self._term), trends), said) + table
+def _trend(measure: Measure, line: Mapping[int, float], change: Change | None) -> Trend:
+    def written(value: float) -> str:
+        return CEFR_LEVELS[round(value)] if measure.kind == LEVEL else f"{value:.1f}"
+
+    low, high = _limits(measure, line)
+    points = [(place, (value - low) / (high - low), written(value)) for place, value in line.items()]
+    if change is None:
+        return Trend(_label(measure), points)
+    down, up = ("▼ Fewer errors", "▲ More errors") if measure.kind == ERRORS else ("▼ Lower", "▲ Higher")
+    direction = up if change.after > change.before else down
+    verdict = direction if change.is_real else "No clear change"
+    return Trend(_label(measure), points, written(change.before), written(change.after), verdict)
+
+
+def _limits(measure: Measure, line: Mapping[int, float]) -> tuple[float, float]:
+    if measure.kind == LEVEL:
+        return 0, len(CEFR_LEVELS) - 1
+    low, high = TRAIT_RANGE if measure.kind == SCORE and measure.name in TRAITS else (0, 1)
+    return min(low, *line.values()), max(high, *line.values())
 
 
 def _label(measure: Measure) -> str:
     if measure.kind == ERRORS:
-        return "All errors" if measure.name == ALL_ERRORS else RULES[measure.name].title
+        return f"{'All errors' if measure.name == ALL_ERRORS else RULES[measure.name].title} (in 100 words)"
     return trait_name(measure.name) if measure.kind == SCORE else "Level"
-
-
-def _row(change: Change) -> tuple[str, ...]:
-    kind, is_up = change.measure.kind, change.after > change.before
-    values = (CEFR_LEVELS[round(v)] if kind == LEVEL else f"{v:.1f}" for v in (change.before, change.after))
-    real = ("▼ Fewer errors", "▲ More errors") if kind == ERRORS else ("▼ Lower", "▲ Higher")
-    label = _label(change.measure) + " (in 100 words)" * (kind == ERRORS)
-    return label, *values, real[is_up] if change.is_real else "No clear change"

@@ -6,20 +6,22 @@ from typing import Any
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
+from hubmodels.assessment.records import shown_mark
+from hubmodels.reports import feedback, pieces
+from hubmodels.rules import code_of, title_of
+
 
 def _source(name: str) -> str:
     folder, _, file = name.rpartition("/")
     return files("hubmodels").joinpath(folder, "templates", file).read_text("utf-8")
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
-
-
 _ENVIRONMENT = Environment(
     loader=FunctionLoader(_source), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
 )
-_ENVIRONMENT.filters["counted"] = counted
+_ENVIRONMENT.filters.update(counted=feedback.counted, code=code_of, title_of=title_of, shown_mark=shown_mark)
+_ENVIRONMENT.filters["percent"] = "{:.0%}".format
+_ENVIRONMENT.globals.update(feedback=feedback, pieces=pieces)
 
 
 def render(template: str, /, **values: Any) -> Markup:

@@ -2,37 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from html import escape
 from itertools import pairwise
 
 from hubmodels.assessment.assessor import Assessor
 from hubmodels.assessment.drafts import revision
-from hubmodels.assessment.records import Assessment
+from hubmodels.assessment.level_evidence import level_evidence
 from hubmodels.assessment.whole_text import remarks_on
 from hubmodels.reports import markup
-from hubmodels.reports.feedback import NONE_FOUND
-from hubmodels.reports.level_evidence import contradiction
-from hubmodels.reports.words import evidence_html
-from hubmodels.rules import code_of, title_of
+from hubmodels.reports.gradebook import contradiction
+from hubmodels.reports.rendering import macros
 from hubmodels.ui.form import Panels, Request, assess_one, essay_form
 
 _REDRAFT_SHARE = 0.3
-_KEY = (
-    "A percentage is how sure the corrector is: check the lower ones. "
-    "A wavy line marks a place that seems wrong, with no sure fix."
-)
-
-
-def reasons_html(record: Assessment) -> str:
-    """Numbered as in the marked text."""
-    items = []
-    for mark in record.marked_places:
-        sure = f"{mark.confidence:.0%}" if mark.confidence is not None else ""
-        title = escape(f"{title_of(mark)} ({code_of(mark)})")
-        items.append(f"<li><span><b>{title}</b>{escape(mark.explanation)}</span><span>{sure}</span></li>")
-    if not items:
-        return f"<p>{NONE_FOUND}</p>"
-    return f'<ol class="hm-marks">{"".join(items)}</ol><p class="hm-note">{_KEY}</p>'
+VIEWS = macros("ui/essay.html")
 
 
 def _is_redraft(earlier: str, later: str) -> bool:
@@ -45,17 +27,16 @@ def build(assessor: Assessor) -> None:
     def respond(request: Request) -> Iterator[Panels]:
         record = assess_one(assessor, request.text, ["cefr", "scores"])
         scored = record
-        scores = markup.warnings_html([doubt] if (doubt := contradiction(record)) else [])
+        scores = markup.warnings_html([contradiction(record)])
         scores += markup.scores_html(record, assessor.scales)
-        yield Panels(scores, "<p>Correcting…</p>" if record.cefr else "")
+        yield Panels(scores, VIEWS.waiting() if record.cefr else "")
         if record.cefr:
             record = assess_one(assessor, request.text, ["edits"], request.mode)
             if (last := request.last) and _is_redraft(last.text, record.text):
                 record.revision = revision(last, record)
-            corrections = markup.revision_html(record) + markup.marked_text_html(record) + reasons_html(record)
             record.remarks = remarks_on(record.text)
-            corrections += "<h3>Your whole text</h3>" * bool(record.remarks) + markup.remarks_html(record)
-            scores += evidence_html(replace(scored, edits=record.edits, flags=record.flags))
+            corrections = VIEWS.corrections(record)
+            scores += VIEWS.evidence(level_evidence(replace(scored, edits=record.edits, flags=record.flags)))
             yield Panels(scores, corrections, record.corrected if record.edits else "", record)
 
     about = (

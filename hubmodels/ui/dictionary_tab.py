@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
-from html import escape
 
 import gradio as gr
 
@@ -13,18 +12,18 @@ from hubmodels.core.errors import HubmodelsError, InputError
 from hubmodels.models.dictionary.lookup import Dictionary
 from hubmodels.models.dictionary.paths import joining_paths
 from hubmodels.models.scorer.word_vectors import MAX_GLOVE_WORDS, WordVectors, glove_vectors, spacy_vectors
-from hubmodels.reports import markup, plots
+from hubmodels.reports import markup
+from hubmodels.reports.rendering import macros
 from hubmodels.ui.transfers import MODEL_QUEUE, PRIVATE, STATE_SECONDS, taken, with_models
 
 _QUECHUA, _ENGLISH, _MULTILINGUAL, _OWN, _NONE = "Quechua", "English", "Spanish or French", "Your file", "None"
-_SCORES = ("Dictionary, 0 to 1", "As published, 0 to 2.25", "Vectors’ cosine")
+_VIEWS = macros("ui/dictionary.html")
 _MAX_WORD = 100
 # From nearly the same meaning to none in common.
 _QUECHUA_PAIRS = [
     ("yaku", "unu", "water, water"), ("qhari", "runa", "man, person"), ("rumi", "qaqa", "stone, rock"),
     ("warmi", "paya", "woman, old woman"), ("urqu", "qaqa", "mountain, rock"), ("wasi", "allqu", "house, dog"),
 ]  # fmt: skip
-_PAPER_NOTE = "Most are unlike words, chosen to show bias. A score of 0 means that no entry joins them."
 built_in = cache(Dictionary.open)
 
 
@@ -42,7 +41,7 @@ def _take_dictionary(paths: list[str], uploads: Uploads) -> tuple[Uploads, str, 
     with on_disk(files) as folder:
         dictionary = Dictionary.open(folder / max(files, key=lambda name: name.lower().endswith(".index")))
     headwords = dictionary.processor.headwords
-    gr.Info(escape(f"Headwords read: {len(headwords):,}, such as {', '.join(headwords[:3])}."))
+    gr.Info(_VIEWS.read(headwords))
     return replace(uploads, dictionary=dictionary), _OWN, _OWN if uploads.vectors else _NONE
 
 
@@ -68,29 +67,21 @@ def _embedding(name: str, uploads: Uploads) -> embeddings.Embedding | None:
 
 def _pair_html(dictionary: Dictionary, embedding: embeddings.Embedding | None, first: str, second: str) -> str:
     paths = joining_paths(dictionary, first, second)
-    said = {str(n): " – ".join(step.word for step in path) for n, path in enumerate(paths, 1)}
-    drawn = markup.plot_html(plots.path_plot(paths), said) if paths else "<p>No path joins them within two layers.</p>"
     near = [
         (word, ", ".join(f"{other} ({score:.2f})" for other, score in dictionary.neighbours(word, 6)))
         for word in (first, second)
     ]
-    scores = markup.table_html(_SCORES, [embeddings.comparison(dictionary, embedding, first, second)])
-    return scores + drawn + markup.table_html(("Word", "Nearest in the dictionary"), near)
+    return _VIEWS.pair(embeddings.comparison(dictionary, embedding, first, second), paths, near)
 
 
 def _tables_html(dictionary: Dictionary, embedding: embeddings.Embedding | None, source: str) -> str:
     examples = [
         (f"{first}, {second} ({meanings})", *embeddings.comparison(dictionary, embedding, first, second))
-        for first, second, meanings in _QUECHUA_PAIRS * (source == _QUECHUA)
+        for first, second, meanings in _QUECHUA_PAIRS
+        if source == _QUECHUA
     ]
     paper = embeddings.paper_rows(dictionary, embedding, in_quechua=source == _QUECHUA)
-    return (
-        "<h3>Other pairs</h3>" * bool(examples)
-        + markup.table_html(("Pair", *_SCORES), examples)
-        + f'<details{" open" * (not examples)}><summary>The paper’s pairs</summary><p class="hm-note">{_PAPER_NOTE}</p>'
-        + markup.table_html(("Pair", *_SCORES), [row for row in paper if row[1] != embeddings.UNKNOWN])
-        + "</details>"
-    )
+    return _VIEWS.tables(examples, [row for row in paper if row[1] != embeddings.UNKNOWN])
 
 
 @with_models

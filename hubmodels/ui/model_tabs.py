@@ -2,18 +2,17 @@
 
 import json
 from functools import partial
-from html import escape
 
 import gradio as gr
 
 from hubmodels.assessment.assessor import Assessor
 from hubmodels.core.registry import KINDS, Kind
-from hubmodels.reports import markup, words
+from hubmodels.reports import markup
 from hubmodels.text.edits import apply_edits
 from hubmodels.text.parsing import parse
 from hubmodels.text.screening import cautions
-from hubmodels.ui import dictionary_tab
-from hubmodels.ui.assess_tab import reasons_html
+from hubmodels.ui import dictionary_tab, words
+from hubmodels.ui.assess_tab import VIEWS
 from hubmodels.ui.form import Panels, Request, assess_one, essay_form
 
 
@@ -21,7 +20,7 @@ def _cefr(assessor: Assessor) -> None:
     def respond(request: Request) -> Panels:
         record = assess_one(assessor, request.text, ["cefr"])
         patterns = words.patterns_html(parse(request.text), record.cefr.level) if record.cefr else ""
-        return Panels(markup.warnings_html(record.warnings) + markup.level_html(record.cefr), patterns)
+        return Panels(markup.scores_html(record, {}), patterns)
 
     about = "Places an essay on the CEFR scale, from A1 (beginner) to C2 (proficient)."
     essay_form("cefr", about, "Find the level", respond)
@@ -37,8 +36,8 @@ def _scorer(assessor: Assessor) -> None:
 
 def _vocabulary(assessor: Assessor) -> None:
     def respond(request: Request) -> Panels:
-        text, score = request.text, assessor.vocabulary_score(request.text)
-        shown = f'<h3>Vocabulary</h3><div class="hm-level"><p><strong>{score:.1f}</strong>from 1 to 5</p></div>'
+        text = request.text
+        shown = words.VIEWS.score(assessor.vocabulary_score(text))
         profile = words.profile_html(text, assessor.profile(parse(text)))
         return Panels(markup.warnings_html(cautions(text)) + shown, profile)
 
@@ -53,8 +52,8 @@ def _corrector(assessor: Assessor) -> None:
         if reason := assessor.refusal(request.text):
             return Panels(markup.warnings_html([reason]))
         record = assess_one(assessor, request.text, ["edits"], request.mode)
-        below = reasons_html(record) + markup.rounds_html(record.rounds)
-        return Panels(markup.marked_text_html(record), below, record.corrected if record.edits else "")
+        below = VIEWS.reasons(record) + VIEWS.rounds(record.rounds)
+        return Panels(VIEWS.marked_text(record), below, record.corrected if record.edits else "")
 
     about = "Corrects grammar, spelling and punctuation, and explains each change."
     essay_form("correct", about, "Correct", respond, has_modes=True)
@@ -63,8 +62,8 @@ def _corrector(assessor: Assessor) -> None:
 def _word_repair(assessor: Assessor) -> None:
     def respond(request: Request) -> Panels:
         repairs = assessor.repairs(request.text)
-        repaired = f'<h3>Repaired</h3><div class="hm-text">{escape(apply_edits(request.text, repairs))}</div>'
-        return Panels(repaired, words.repairs_html(request.text, repairs))
+        repaired = words.VIEWS.repaired(apply_edits(request.text, repairs))
+        return Panels(repaired, words.VIEWS.repairs(request.text, repairs))
 
     about = (
         "Finds the words that are not English and says what kind each is. A misspelling is respelt and a name is "
@@ -76,7 +75,7 @@ def _word_repair(assessor: Assessor) -> None:
 def _plain(kind: Kind, assessor: Assessor) -> None:
     def respond(request: Request) -> Panels:
         found = json.dumps(assessor.predict(kind.name, request.text), indent=2, ensure_ascii=False)
-        return Panels(f"<pre>{escape(found)}</pre>")
+        return Panels(VIEWS.data(found))
 
     essay_form(kind.name, f"What the `{kind.task}` pipeline gives for a text.", "Run", respond)
 

@@ -12,14 +12,14 @@ _EVERYONE, _ONE = "progress.html", "progress of one student.html"
 def _html(store: Store, assignment: Assignment) -> str:
     report, notes = stored_progress(store, assignment.class_id)
     if not report.has_comparison:
-        return warnings_html(notes) + "<p>Progress shows here once a student has two marked assignments.</p>"
+        return str(warnings_html(notes)) + "<p>Progress shows here once a student has two marked assignments.</p>"
     student = assignment.settings.get("followed", "")
     chosen = controls.select("followed", "Show", {"": "The class"} | report.names, student)
     if student in report.names:
         button, shown = controls.file_button(_ONE, "Save this page, to print"), report.student_html(student)
     else:
         button, shown = controls.file_button(_EVERYONE, "Save all, to print"), report.class_html()
-    return warnings_html(notes) + controls.row(chosen, button) + shown
+    return f"{warnings_html(notes)}{controls.row(chosen, button)}{shown}"
 
 
 def _change(store: Store, assignment: Assignment, form: Form) -> None:

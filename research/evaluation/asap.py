@@ -16,7 +16,6 @@ from hubmodels.metrics.qwk import qwk
 from hubmodels.metrics.standards import on_scale
 from hubmodels.models import ScorerConfig, ScorerModel
 from hubmodels.models.scorer.key_phrases import rubric_phrases
-from hubmodels.reports.plots import line_plot
 from hubmodels.rubric.fitting import teacher_recipe
 from hubmodels.text.statistics import AMOUNTS, STATISTICS
 from hubmodels.training.running.cache import FeatureCache
@@ -24,6 +23,7 @@ from hubmodels.training.running.loop import Settings
 from hubmodels.training.scoring.scorer_training import MarkedEssays, Recipe, ridge_recipe, train_scorer
 from research.evaluation.asap_corpus import Fold, Task, load_asap_answers, load_asap_essays
 from research.evaluation.baselines import baseline_predictions
+from research.evaluation.plots import line_plot
 
 log = logging.getLogger(__name__)
 # Marks for the rows of one fold's part, and then the true ones.

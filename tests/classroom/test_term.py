@@ -167,5 +167,5 @@ def test_the_progress_panel_waits_for_names_to_be_confirmed(store, add, mark):
         followed=drawn(progress_panel.PANEL, store, town).xpath("//option/@value")[1:],
     )
     page = drawn(progress_panel.PANEL, store, town)
-    assert (page.xpath("//h2/text()"), len(page.xpath("//img"))) == (["Ana"], 1)
+    assert (page.xpath("//h2/text()"), len(page.find_class("hm-trends"))) == (["Ana"], 1)
     assert "No clear change" in page.text_content()

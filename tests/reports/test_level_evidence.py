@@ -3,11 +3,10 @@ from dataclasses import replace
 import pytest
 
 from hubmodels import explain
+from hubmodels.assessment.level_evidence import level_evidence
 from hubmodels.assessment.records import Assessment, Level, Score
 from hubmodels.core.scales import TRAITS
 from hubmodels.reports.gradebook import doubts
-from hubmodels.reports.level_evidence import level_evidence
-from hubmodels.reports.words import evidence_html
 from hubmodels.text.profile import LevelledWord, Profile
 
 TEXT = "The letter has been sent. She have a reluctant friend. We had already leaved."
@@ -43,5 +42,4 @@ def test_only_what_was_written_rightly_supports_the_level():
     assert found["Hardest structures"] == ["B2: present perfect passive, “has been sent”"]
     assert found["Hardest words"] == ["B2: reluctant"]
     assert len(found["Errors that hold it back"]) == 2
-    assert "<li>B2: reluctant</li>" in evidence_html(essay)
-    assert evidence_html(replace(essay, cefr=None)) == ""
+    assert level_evidence(replace(essay, cefr=None)) == {}

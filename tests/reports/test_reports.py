@@ -15,6 +15,7 @@ from hubmodels.documents import read_text
 from hubmodels.reports import markup
 from hubmodels.reports.options import SheetOptions
 from hubmodels.text.edits import Edit, Flag, Round
+from hubmodels.ui.assess_tab import VIEWS
 
 WORD = {"w": "http://schemas.openxmlformats.org/wordprocessingml/2006/main"}
 
@@ -84,9 +85,10 @@ def test_a_students_page_and_its_hints(tmp_path, write, marked):
 def test_the_class_report(tmp_path, write, marked):
     write([marked, replace(marked, id="Bo", cefr=Level("B1", {"B1": 0.3}))], tmp_path)
     report = lxml.html.fromstring((tmp_path / "class-report.html").read_bytes())
-    errors, levels, scores = report.xpath("//img/@alt")
-    assert (levels, scores) == ("A1: 0; A2: 1; B1: 1; B2: 0; C1: 0; C2: 0", "grammar: 2.5")
-    assert "Agr: Agreement: 2" in errors
+    errors, levels = ([cell.text_content() for cell in bars] for bars in report.find_class("hm-bars"))
+    assert errors[:2] == ["Agr: Agreement", "2"]
+    assert " ".join(levels) == "A1 0 A2 1 B1 1 B2 0 C1 0 C2 0"
+    assert report.find_class("hm-trait")[0].text_content().split() == ["Grammar", "2.5", "(2.5", "to", "2.5)"]
     assert report.xpath("//td/text()") == ["Bo", "The level is uncertain."]
 
 
@@ -97,12 +99,13 @@ def test_users_text_stays_text_in_html(tmp_path, write):
     record = replace(record, comments=[Comment(0, 20, tag)], end_comment=tag)
     options = SheetOptions(code_names={"WW": tag}, most_words=1)
     write([record], tmp_path, options=options, earlier={tag: replace(record, text=tag * 2 + " a " + tag)})
+    scores = {tag: Score(1, 0, 1, tag)}
     pieces = [
         *(path.read_text("utf-8") for path in tmp_path.rglob("*.html")),
         markup.scores_html(record, {}),
-        markup.rounds_html([Round(tag, tag, 0.2)]),
-        markup.level_html(Level(tag, {tag: 1.0})),
-        markup.traits_html({tag: Score(1, 0, 1, tag)}, {tag: Scale(0, 1, 1, [tag, tag])}),
+        VIEWS.rounds([Round(tag, tag, 0.2)]),
+        VIEWS.corrections(record),
+        markup.scores_html(Assessment("", "", Level(tag, {tag: 1.0}), scores), {tag: Scale(0, 1, 1, [tag, tag])}),
     ]
     assert len(pieces) == 8
     assert all("&lt;video" in piece and "<video" not in piece for piece in pieces)

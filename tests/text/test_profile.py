@@ -1,11 +1,11 @@
 import pytest
 
 from hubmodels.models import BUNDLED, VocabularyProcessor
-from hubmodels.reports.words import patterns_html, profile_html
 from hubmodels.text.parsing import parse
 from hubmodels.text.pattern_levels import PATTERN_EXAMPLES, patterns_to_try
 from hubmodels.text.profile import mtld, vocabulary_profile
 from hubmodels.text.verb_patterns import verb_groups
+from hubmodels.ui.words import patterns_html, profile_html
 
 
 def profile(text):

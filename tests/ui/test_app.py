@@ -59,7 +59,7 @@ def test_each_models_tab(page, table):
     expect(submit(page, "Word repair", "repair", "I like my frend.")[0]).to_contain_text("I like my friend.")
     open_tab(page, "Dictionary")
     page.locator("#dictionary-submit").click()
-    expect(page.locator("#dictionary-beside img")).to_have_attribute("alt", re.compile("qhari – .* – machu"))
+    expect(page.locator("#dictionary-beside .hm-path").first).to_have_text(re.compile("qhari – .* – machu"))
     expect(page.locator("#dictionary-below tr").nth(1)).to_contain_text(re.compile(r"water\)0\.[5-9]"))
     expect(page.locator("#dictionary-below")).not_to_contain_text("?")
     upload(page, "#dictionary-upload", table("mine.csv", [("qhari", "<b>pebble, rock"), ("machu", "rock")]))

@@ -6,6 +6,7 @@ from statistics import fmean
 from typing import Literal
 from weakref import WeakKeyDictionary
 
+from hubmodels.assessment.level_evidence import level_evidence
 from hubmodels.assessment.records import Assessment, Score, shown_mark
 from hubmodels.classroom.intake import roster
 from hubmodels.classroom.reviewing import history
@@ -17,7 +18,6 @@ from hubmodels.core.errors import InputError
 from hubmodels.core.scales import CEFR_LEVELS, Scale, weak_notice
 from hubmodels.reports.class_files import is_assessed
 from hubmodels.reports.gradebook import doubts
-from hubmodels.reports.level_evidence import level_evidence
 from hubmodels.rules import CODES, code_of, title_of
 from hubmodels.text.edits import Edit
 from hubmodels.ui.desk.access import Desk

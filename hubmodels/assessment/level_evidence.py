@@ -1,35 +1,23 @@
 """What in a text speaks for its level and what holds it back, for a teacher to check the level against."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import accumulate
-from statistics import fmean
 
 from hubmodels.assessment.records import Assessment
-from hubmodels.core.scales import CEFR_LEVELS, TRAITS
-from hubmodels.reports.focus import topics_of
+from hubmodels.core.scales import CEFR_LEVELS
+from hubmodels.rules import RULES
 from hubmodels.text.parsing import parse
 from hubmodels.text.pattern_levels import PATTERN_LEVELS, pattern_name
 from hubmodels.text.verb_patterns import find_verb_patterns
 
-_STRUCTURES_SHOWN, _WORDS_SHOWN, _ERRORS_SHOWN = 4, 8, 4
-# The mean trait scores that go with each level. Outside them, one of the two models has misread the essay.
-_LIKELY_SCORES = {"A1": (1, 3.25), "A2": (1, 3.75), "B1": (2, 5), "B2": (2.75, 5), "C1": (3.25, 5), "C2": (3.5, 5)}
+_STRUCTURES_SHOWN = 4
+_WORDS_SHOWN = 8
+_ERRORS_SHOWN = 4
 
 IsClean = Callable[[int, int], bool]
-
-
-def contradiction(record: Assessment) -> str | None:
-    """A teacher's own marks, and their own scales, are not second-guessed."""
-    scores = record.scores or {}
-    is_standard = tuple(scores) == TRAITS and all(score.mark is None for score in scores.values())
-    if record.cefr is None or record.cefr.level not in _LIKELY_SCORES or record.overruled or not is_standard:
-        return None
-    mean, (low, high) = fmean(score.value for score in scores.values()), _LIKELY_SCORES[record.cefr.level]
-    if low <= mean <= high:
-        return None
-    return f"The level, {record.cefr.level}, is {'high' if mean < low else 'low'} for a mean score of {mean:.1f}."
 
 
 def level_evidence(record: Assessment) -> dict[str, list[str]]:
@@ -73,14 +61,15 @@ def _words(record: Assessment, is_clean: IsClean) -> list[str]:
     for word in record.vocabulary.words if record.vocabulary else ():
         if word.level in CEFR_LEVELS and is_clean(word.start, word.end):
             by_level.setdefault(word.level, {})[record.text[word.start : word.end].lower()] = None
-    return [
-        f"{level}: {', '.join(list(found)[:_WORDS_SHOWN])}"
-        + f" and {len(found) - _WORDS_SHOWN} more" * (len(found) > _WORDS_SHOWN)
-        for level, found in sorted(by_level.items(), reverse=True)[:2]
-    ]
+    lines = []
+    for level, found in sorted(by_level.items(), reverse=True)[:2]:
+        more = f" and {len(found) - _WORDS_SHOWN} more" if len(found) > _WORDS_SHOWN else ""
+        lines.append(f"{level}: {', '.join(list(found)[:_WORDS_SHOWN])}{more}")
+    return lines
 
 
 def _errors(record: Assessment, level: str) -> list[str]:
     """Those against rules that a course teaches by this level."""
-    basic = [(topic, topic.rule.level) for topic in topics_of(record) if topic.rule and topic.rule.level <= level]
-    return [f"{taught}: {topic.title} ({len(topic.marks)})" for topic, taught in basic[:_ERRORS_SHOWN]]
+    broken = (RULES[mark.rule] for mark in record.errors if mark.rule in RULES)
+    basic = Counter(rule for rule in broken if rule.level <= level)
+    return [f"{rule.level}: {rule.title} ({count})" for rule, count in basic.most_common(_ERRORS_SHOWN)]
