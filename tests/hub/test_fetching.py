@@ -7,7 +7,7 @@ import tarfile
 
 import pytest
 
-from hubmodels.core.downloads import BUNDLED
+from hubmodels.core.downloads import BUNDLED, PINNED, model_folder
 from hubmodels.core.errors import ModelUnavailableError
 from hubmodels.documents.dictionaries import wordnet
 
@@ -48,6 +48,50 @@ def test_a_download_that_failed_midway_is_finished_later(hub, fetch):
     assert "Could not download 'ana/model'" in fetch().stderr
     hub.failing = set()
     assert fetch().stdout.split() == sorted(SHARDED)
+
+
+def test_a_model_keeps_to_the_commit_first_fetched_when_the_cache_is_moved_on(hub, fetch, tmp_path):
+    hub.repos["models/ana/model"] = SHARDED
+    first = fetch().stdout
+    hub.repos.clear()
+    move_main(tmp_path / "hub/models--ana--model")
+    assert fetch().stdout == first != ""
+
+
+def test_a_base_without_its_tokenizer_is_refused(hub, fetch, tmp_path):
+    hub.repos["models/ana/model"] = {name: content for name, content in SHARDED.items() if name != "tokenizer.json"}
+    assert "it has no tokenizer" in fetch().stderr
+    (tmp_path / "config.json").write_bytes(SHARDED["config.json"])
+    with pytest.raises(ModelUnavailableError, match="has no tokenizer"):
+        model_folder(tmp_path)
+
+
+def move_main(repository):
+    """As another program does that fetches only the weights of a later commit."""
+    (later := repository / "snapshots" / ("f" * 40)).mkdir(parents=True)
+    for file in ("config.json", "model.safetensors"):
+        (later / file).write_text('{"model_type": "roberta"}')
+    (repository / "refs").mkdir(exist_ok=True)
+    (repository / "refs/main").write_text(later.name)
+
+
+def test_a_pinned_base_loads_only_from_its_commit_and_only_whole(tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    name = "FacebookAI/roberta-base"
+    move_main(repository := tmp_path / "models--FacebookAI--roberta-base")
+    (pinned := repository / "snapshots" / PINNED[name].commit).mkdir()
+    for file in PINNED[name].files:
+        with pytest.raises(ModelUnavailableError, match=f"Could not download {name}"):
+            model_folder(name)
+        (pinned / file).touch()
+    assert model_folder(name) == pinned
+
+
+def test_every_base_of_a_bundled_model_is_pinned():
+    configs = [json.loads(path.read_bytes()) for path in BUNDLED.glob("*/config.json")]
+    bases = {config[key] for config in configs for key in ("base_model", "language_model") if key in config}
+    assert {"FacebookAI/roberta-base"} <= bases <= set(PINNED)
 
 
 def test_wordnet_is_unpacked_only_from_a_whole_package(tmp_path, monkeypatch):
