@@ -14,6 +14,7 @@ import hashlib
 import os
 import platform
 import shutil
+import struct
 import subprocess
 import sys
 import sysconfig
@@ -26,7 +27,10 @@ CPU_INDEX = "https://download.pytorch.org/whl/cpu"
 # What the locked PyTorch has wheels for.
 PYTHONS = ((3, 11), (3, 14))
 MACHINES = {"Windows": ("amd64",), "Darwin": ("arm64",), "Linux": ("x86_64", "aarch64")}
-OLDEST_MACOS, OLDEST_GLIBC = (14,), (2, 28)
+OLDEST_MACOS = (14,)
+OLDEST_GLIBC = (2, 28)
+# ONNX Runtime loads with an older one, and then crashes.
+OLDEST_VISUAL_CPP = (14, 40)
 # Windows allows 259 characters, and PyTorch's longest path takes 186 inside an environment.
 LONGEST_WINDOWS_FOLDER = 70
 
@@ -35,12 +39,17 @@ def _numbers(version: str) -> tuple[int, ...]:
     return tuple(int(part) for part in version.split(".") if part.isdigit())
 
 
-def _has_visual_cpp() -> bool:
-    try:
-        ctypes.CDLL("msvcp140.dll")
-    except OSError:
-        return False
-    return True
+def _visual_cpp_version() -> tuple[int, ...]:
+    """That of the runtime which Windows would load; empty if there is none."""
+    library = ctypes.WinDLL("version")  # type: ignore[attr-defined]
+    size = library.GetFileVersionInfoSizeW("msvcp140.dll", None)
+    resource = ctypes.create_string_buffer(size)
+    if not size or not library.GetFileVersionInfoW("msvcp140.dll", 0, size, resource):
+        return ()
+    # VS_FIXEDFILEINFO begins with its signature, its own version, and then the file's.
+    start = resource.raw.index(struct.pack("<I", 0xFEEF04BD))
+    minor, major = struct.unpack_from("<HH", resource.raw, start + 8)
+    return major, minor
 
 
 def obstacle() -> str | None:
@@ -61,8 +70,11 @@ def obstacle() -> str | None:
             "It needs Python {}.{} to {}.{}, and this is {}.{}. ".format(*PYTHONS[0], *PYTHONS[1], *sys.version_info)
             + "The double-click files fetch a suitable one; see docs/installing.md."
         )
-    if system == "Windows" and not _has_visual_cpp():
-        return "PyTorch needs Microsoft's Visual C++ runtime. Install https://aka.ms/vs/17/release/vc_redist.x64.exe"
+    if system == "Windows" and _visual_cpp_version() < OLDEST_VISUAL_CPP:
+        return (
+            "It needs Microsoft's Visual C++ runtime, version {}.{} or later. ".format(*OLDEST_VISUAL_CPP)
+            + "Install https://aka.ms/vs/17/release/vc_redist.x64.exe"
+        )
     return None
 
 
@@ -87,7 +99,7 @@ def _succeeds(environment: Path, *arguments: str, quietly: bool = False) -> bool
 
 
 def _works(environment: Path, quietly: bool = False) -> bool:
-    return _succeeds(environment, "-I", "-c", "import torch, spacy, hubmodels", quietly=quietly)
+    return _succeeds(environment, "-I", "-c", "import torch, onnxruntime, spacy, hubmodels", quietly=quietly)
 
 
 def _has_python(environment: Path) -> bool:
@@ -116,7 +128,8 @@ def install(environment: Path, extras: str) -> None:
 
     An environment of our making is removed if a failure leaves it broken. One that the user made is left to them.
     """
-    stamp, unfinished = environment / f"installed{extras}", environment / "unfinished"
+    stamp = environment / f"installed{extras}"
+    unfinished = environment / "unfinished"
     wanted = b"\n".join([os.fsencode(ROOT), *((ROOT / name).read_bytes() for name in ("pyproject.toml", LOCK))])
     if stamp.exists() and stamp.read_bytes() == wanted and _has_python(environment):
         return
@@ -139,7 +152,8 @@ def install(environment: Path, extras: str) -> None:
 
 
 def main(arguments: list[str]) -> int:
-    command, environment = arguments[0] if arguments else "", environment_folder()
+    command = arguments[0] if arguments else ""
+    environment = environment_folder()
     install(environment, "[dev]" if command in ("setup", "test") else "")
     python = str(_python(environment))
     if command == "test":

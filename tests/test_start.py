@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import struct
 import subprocess
 import sys
 from pathlib import Path
@@ -14,15 +15,29 @@ import start
 ROOT = Path(__file__).parents[1]
 
 
+def version_library(runtime):
+    """Windows's version.dll, which answers with a VS_VERSIONINFO as Microsoft documents it."""
+    resource = b""
+    if runtime:
+        fixed = struct.pack("<4I", 0xFEEF04BD, 0x10000, runtime[0] << 16 | runtime[1], 33810 << 16).ljust(52, b"\0")
+        resource = struct.pack("<3H", 92, 52, 0) + "VS_VERSION_INFO\0\0".encode("utf-16-le") + fixed
+
+    def fill(name, handle, size, buffer):
+        buffer.raw = resource
+        return 1
+
+    return SimpleNamespace(GetFileVersionInfoSizeW=lambda name, handle: len(resource), GetFileVersionInfoW=fill)
+
+
 @pytest.fixture
 def computer(monkeypatch):
-    def make(system="Linux", machine="x86_64", python=(3, 12), macos="15.1", libc=("glibc", "2.36"), has_runtime=True):
+    def make(system="Linux", machine="x86_64", python=(3, 12), macos="15.1", libc=("glibc", "2.36"), runtime=(14, 40)):
         answers = {"system": system, "machine": machine, "mac_ver": (macos,), "libc_ver": libc}
         fake = SimpleNamespace(**{name: lambda answer=answer: answer for name, answer in answers.items()})
         monkeypatch.setattr(start, "platform", fake)
         monkeypatch.setattr(start, "sysconfig", SimpleNamespace(get_platform=lambda: f"win-{machine}"))
         monkeypatch.setattr(start, "sys", SimpleNamespace(version_info=python, exit=sys.exit, stderr=sys.stderr))
-        monkeypatch.setattr(start, "_has_visual_cpp", lambda: has_runtime)
+        monkeypatch.setattr(start.ctypes, "WinDLL", lambda name: version_library(runtime), raising=False)
 
     return make
 
@@ -50,7 +65,8 @@ def test_a_supported_computer(answers, computer):
         ({"system": "Darwin"}, "Intel Macs"),
         ({"system": "Darwin", "machine": "arm64", "macos": "13.6.1"}, "macOS 14 or later"),
         ({"system": "Windows", "machine": "win32"}, "Windows on win32"),
-        ({"system": "Windows", "machine": "amd64", "has_runtime": False}, "Visual C"),
+        ({"system": "Windows", "machine": "amd64", "runtime": None}, "Visual C"),
+        ({"system": "Windows", "machine": "amd64", "runtime": (14, 29)}, "version 14.40 or later"),
         ({"libc": ("glibc", "2.17")}, "glibc 2.28"),
         ({"libc": ("musl", "1.2")}, "glibc 2.28"),
     ],
@@ -132,12 +148,17 @@ def test_the_users_own_environment_is_not_removed(pip, tmp_path):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="it is a shell script")
-def test_the_mac_file_runs_start_py_in_its_own_folder(tmp_path):
+def test_the_mac_file_runs_start_py_in_its_own_folder_with_the_systems_certificates(tmp_path):
     (folder := tmp_path / "My Downloads/.uv").mkdir(parents=True)
-    (folder / "uv").write_text('#!/bin/sh\necho "$PWD $*"')
+    (folder / "uv").write_text('#!/bin/sh\necho "$UV_SYSTEM_CERTS $PWD $*"')
     (folder / "uv").chmod(0o755)
     (tmp_path / "dirname").symlink_to(shutil.which("dirname"))  # Nothing else is on the path, so nothing is fetched.
     file = shutil.copy(ROOT / "Start on Mac.command", folder.parent)
     said = subprocess.run([file], capture_output=True, text=True, env={"PATH": str(tmp_path)}, check=True).stdout
-    assert said.startswith(f"{folder.parent} run ")
+    assert said.startswith(f"1 {folder.parent} run ")
     assert said.endswith(" start.py open\n")
+
+
+def test_the_windows_file_trusts_the_systems_certificates_before_it_runs_uv():
+    before_uv = (ROOT / "Start on Windows.bat").read_text().partition("uv run")[0]
+    assert 'set "UV_SYSTEM_CERTS=1"' in before_uv.splitlines()

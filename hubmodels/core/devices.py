@@ -3,6 +3,7 @@
 import logging
 import os
 import shutil
+from datetime import timedelta
 from functools import cache
 
 import torch
@@ -19,7 +20,6 @@ def best_device() -> torch.device:
 
 @cache
 def on_cpu() -> bool:
-    """accelerate must be told this. Otherwise it would take MPS, and its CPU processes would each do everything."""
     if parse_flag_from_env("ACCELERATE_USE_CPU") or os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1"):
         return True
     if not (torch.cuda.is_available() or shutil.which("nvidia-smi")):
@@ -29,9 +29,34 @@ def on_cpu() -> bool:
     return bool(fault)
 
 
+@cache
+def all_on_cpu() -> bool:
+    """The choice for all the processes of `accelerate launch`, each of which must ask: the CPU, if any needs it.
+
+    accelerate must be told this. Left to itself it would take MPS, or one busy GPU would leave the rest waiting.
+    """
+    if int(os.environ.get("WORLD_SIZE", 1)) == 1 or "MASTER_ADDR" not in os.environ:
+        return on_cpu()
+    store, rank, size = _meeting_place()
+    key = f"hubmodels/on_cpu/{os.environ.get('TORCHELASTIC_RESTART_COUNT', 0)}"
+    store.set(f"{key}/{rank}", str(on_cpu()))
+    answers = [store.get(f"{key}/{other}") for other in range(size)]
+    if b"True" in answers:
+        os.environ["ACCELERATE_USE_CPU"] = "true"
+        on_cpu.cache_clear()
+    return on_cpu()
+
+
+@cache
+def _meeting_place() -> tuple["torch.distributed.Store", int, int]:
+    """The store that the process group will use. It is kept, since the first process may be serving it."""
+    return next(torch.distributed.rendezvous("env://", timeout=timedelta(minutes=30)))
+
+
 def _gpu_fault() -> str | None:
     if not torch.cuda.is_available():
-        return "this build of PyTorch cannot use the NVIDIA GPU" + " or its driver" * bool(torch.version.cuda)
+        what = "the NVIDIA GPU or its driver" if torch.version.cuda else "the NVIDIA GPU"
+        return f"this build of PyTorch cannot use {what}"
     device = torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)) % torch.cuda.device_count())
     try:
         # A GPU that is too old or too new for the build counts as available, and fails only in a kernel.

@@ -7,7 +7,7 @@ from typing import TypeVar
 from accelerate import PartialState
 from accelerate.utils import gather_object
 
-from hubmodels.core.devices import on_cpu
+from hubmodels.core.devices import all_on_cpu
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -17,7 +17,7 @@ PATIENCE = timedelta(hours=12)
 
 def processes() -> PartialState:
     """Gives this process its GPU, if there is one."""
-    return PartialState(on_cpu(), timeout=PATIENCE)
+    return PartialState(all_on_cpu(), timeout=PATIENCE)
 
 
 def join_processes() -> bool:

@@ -1,5 +1,9 @@
 """The choice of device, with torch's answers about the GPU made up, and the refusal of fp16."""
 
+import os
+import socket
+import subprocess
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -47,6 +51,35 @@ def test_an_unusable_gpu_is_passed_over_with_one_message(answers, device, cause,
     computer(**answers)
     assert [devices.best_device().type for _ in range(2)] == [device] * 2
     assert [cause in message for message in caplog.messages] == ([True] if cause else [])
+
+
+AGREEING = """
+import os
+from hubmodels.core import devices, sharding
+devices.shutil.which = lambda name: name
+devices._gpu_fault = lambda: "it is busy" if os.environ["RANK"] == "1" else None
+alone = devices.best_device().type
+print(alone, sharding.processes().backend, devices.best_device().type, sharding.in_shards(list, [1, 2, 3]))
+"""
+
+
+@pytest.mark.slow
+def test_one_busy_gpu_sends_every_process_to_the_cpu():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = str(free.getsockname()[1])
+    shared = {k: v for k, v in os.environ.items() if k not in ("ACCELERATE_USE_CPU", "CUDA_VISIBLE_DEVICES")}
+    shared |= {"MASTER_ADDR": "127.0.0.1", "MASTER_PORT": port, "WORLD_SIZE": "2"}
+    command = [sys.executable, "-c", AGREEING]
+    processes = [
+        subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=shared | {"RANK": rank, "LOCAL_RANK": rank})
+        for rank in "01"
+    ]
+    try:
+        said = [process.communicate(timeout=300)[0].splitlines()[-1] for process in processes]
+    finally:
+        for process in processes:
+            process.kill()
+    assert said == ["cuda gloo cpu [1, 2, 3]", "cpu gloo cpu [1, 2, 3]"]
 
 
 def test_a_pipeline_does_not_take_mps(monkeypatch):

@@ -9,7 +9,7 @@ from pathlib import Path
 from accelerate import Accelerator
 from accelerate.utils import DistributedDataParallelKwargs, InitProcessGroupKwargs, set_seed
 
-from hubmodels.core.devices import on_cpu
+from hubmodels.core.devices import all_on_cpu
 from hubmodels.core.errors import HubmodelsError, InputError
 from hubmodels.core.sharding import PATIENCE
 from hubmodels.training.running.tracking import JsonLinesTracker
@@ -50,7 +50,7 @@ def checkpoint_file(options: Namespace, name: str) -> Path:
 def _accelerator(options: Namespace) -> Accelerator:
     tracker = getattr(options, "tracker", None)
     accelerator = Accelerator(
-        cpu=on_cpu(),
+        cpu=all_on_cpu(),
         mixed_precision=getattr(options, "mixed_precision", None),
         gradient_accumulation_steps=getattr(options, "gradient_accumulation", 1),
         log_with=JsonLinesTracker(options.out / "log.jsonl") if tracker == JsonLinesTracker.name else tracker,
