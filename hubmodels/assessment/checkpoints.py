@@ -1,20 +1,26 @@
-"""Which checkpoints to use, and their predictors, each loaded when first needed."""
+"""Which checkpoints to use, and the one owner of the models that are loaded from them."""
 
 import hashlib
-from collections.abc import Collection
+import json
+import logging
+from collections.abc import Collection, Iterator
 from dataclasses import asdict, make_dataclass, replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from hubmodels.assessment.embeddings import MULTILINGUAL_MODEL
-from hubmodels.assessment.topic import TOPIC_MODEL, TopicModel
-from hubmodels.core.downloads import BUNDLED, model_folder
+import hubmodels
+from hubmodels.assessment.topic import MULTILINGUAL_MODEL, TOPIC_MODEL, TopicModel, sentence_encoder
+from hubmodels.core.downloads import BUNDLED, known_snapshot, model_folder
+from hubmodels.core.errors import ModelUnavailableError
 from hubmodels.core.registry import KINDS, models_behind
 from hubmodels.documents.dictionaries.wordnet import wordnet_folder
+from hubmodels.models.predictor import Predictors
 from hubmodels.text.parsing import english
 
+log = logging.getLogger(__name__)
 _FIELDS = [(name, str | Path, BUNDLED / name) for name in KINDS]
+# Where a config names a public model that it builds on.
+_BASE_SETTINGS = ("base_model", "language_model")
 
 
 class Checkpoints(make_dataclass("Checkpoints", _FIELDS, frozen=True)):  # type: ignore[misc]
@@ -28,39 +34,53 @@ class Checkpoints(make_dataclass("Checkpoints", _FIELDS, frozen=True)):  # type:
         return [chosen] if isinstance(chosen, str | Path) else list(chosen)
 
     def fingerprint(self, only: Collection[str]) -> str:
-        """Changes with any file of the checkpoints behind these outputs."""
-        digest = hashlib.sha256()
+        """Changes with the package's version, any file of the checkpoints behind these outputs, and their bases."""
+        digest = hashlib.sha256(hubmodels.__version__.encode())
         names = (name for output in sorted(only) for name in models_behind([output]))
         for folder in (model_folder(checkpoint) for name in names for checkpoint in self.of(name)):
             for path in sorted([*folder.rglob("*.safetensors"), *folder.glob("*.json")]):
                 with path.open("rb") as file:
                     digest.update(hashlib.file_digest(file, "sha256").digest())
+            digest.update(ascii(list(_base_versions(folder))).encode())
         return digest.hexdigest()
 
 
-class LoadedModels:
-    """`models["cefr"]` is that kind's predictor."""
+def _base_versions(checkpoint: Path) -> Iterator[object]:
+    """Each base's commit or, for one in a folder, which is too large to read each time, its files' stamps."""
+    try:
+        config = json.loads((checkpoint / "config.json").read_bytes())
+    except (OSError, ValueError):
+        return  # Loading it will say what is wrong.
+    for base in filter(None, map(config.get, _BASE_SETTINGS)):
+        if Path(base).is_dir():
+            stamps = (path.stat() for path in sorted(Path(base).glob("*.safetensors")))
+            yield [(stamp.st_size, stamp.st_mtime_ns) for stamp in stamps]
+        elif snapshot := known_snapshot(base):
+            yield snapshot.commit
 
-    def __init__(self, checkpoints: Checkpoints) -> None:
+
+class LoadedModels(Predictors):
+    """Our predictors, as in `models["cefr"]`, and the topic model."""
+
+    def __init__(self, checkpoints: Checkpoints, lender: "LoadedModels | None" = None) -> None:
+        """With a `lender`, only the scorer is loaded here, and the rest are the lender's."""
+        super().__init__(asdict(checkpoints))
         self.checkpoints = checkpoints
-        self._predictors: dict[str, Any] = {}
+        self._lender = lender
 
     def __getitem__(self, name: str) -> Any:
-        if name not in self._predictors:
-            self._predictors[name] = self._load(name)
-        return self._predictors[name]
+        if self._lender and name != "scorer":
+            return self._lender[name]
+        return super().__getitem__(name)
 
-    def _load(self, name: str) -> Any:
-        return KINDS[name].predictor_class.load(KINDS[name], asdict(self.checkpoints))
-
-    @cached_property
+    @property
     def topic(self) -> TopicModel:
-        return TopicModel()
+        return sentence_encoder(TOPIC_MODEL)
 
     def with_scorer(self, scorer: str | Path) -> "LoadedModels":
-        """Loads it at once, so its folder may then go. The corrector is shared, as the encoder always is."""
-        other = type(self)(replace(self.checkpoints, scorer=scorer))
-        other._predictors = {"corrector": self["corrector"], "scorer": other._load("scorer")}
+        """The same models with another scorer. That is loaded at once, so its folder may then go."""
+        other = type(self)(replace(self.checkpoints, scorer=scorer), lender=self)
+        other["scorer"]
         return other
 
     def download(self) -> None:
@@ -68,4 +88,7 @@ class LoadedModels:
         english()
         for name in (*(base for kind in KINDS for base in self[kind].bases), TOPIC_MODEL, MULTILINGUAL_MODEL):
             model_folder(name)
-        wordnet_folder()
+        try:
+            wordnet_folder()
+        except ModelUnavailableError as error:
+            log.warning("%s\nOnly dictionary similarity uses it. Everything else will work.", error)

@@ -1,16 +1,14 @@
 """Word vectors to set beside dictionary similarity."""
 
 from collections.abc import Callable
-from functools import cache
 
 import torch
 from torch.nn import functional
 
-from hubmodels.assessment.topic import TopicModel
+from hubmodels.assessment.topic import MULTILINGUAL_MODEL, sentence_encoder
 from hubmodels.models.dictionary.lookup import Dictionary
 from hubmodels.models.scorer.word_vectors import WordVectors
 
-MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 UNKNOWN = "unknown"
 # A word without a vector gets zeros.
 Embedding = Callable[[str], torch.Tensor]
@@ -35,9 +33,8 @@ def from_checkpoint(dictionary: Dictionary) -> Embedding:
     return lambda word: 0 * vectors[0] if (row := dictionary.processor.find(word)) is None else vectors[row]
 
 
-@cache
 def multilingual() -> Embedding:
-    return TopicModel(MULTILINGUAL_MODEL).embed
+    return sentence_encoder(MULTILINGUAL_MODEL).embed
 
 
 def cosine(embedding: Embedding, first: str, second: str) -> float | None:

@@ -3,14 +3,14 @@
 import hashlib
 import re
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
 import torch
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from hubmodels.assessment.records import TaskPoint
-from hubmodels.assessment.topic import TopicModel
+from hubmodels.assessment.topic import TOPIC_MODEL, sentence_encoder
 from hubmodels.text.sentences import sentence_spans
 
 _EMPTY_WORDS = STOP_WORDS.union("say tell ask explain describe mention write talk complain discuss include".split())
@@ -48,13 +48,8 @@ def _find(points: tuple[str, ...], text: str) -> list[TaskPoint]:
     return [_verdict(point, column, scores, spans) for column, point in enumerate(points)]
 
 
-@cache
-def _model() -> TopicModel:
-    return TopicModel()
-
-
 def _meanings(texts: Sequence[str]) -> np.ndarray:
-    return torch.stack([_model().embed(text) for text in texts]).numpy()
+    return torch.stack([sentence_encoder(TOPIC_MODEL).embed(text) for text in texts]).numpy()
 
 
 _asked = lru_cache(1)(_meanings)

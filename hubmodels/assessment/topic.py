@@ -1,7 +1,7 @@
 """What a text is about, as a vector."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from hubmodels.models.engine.graph import Graph
 
 TOPIC_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 # The length that the model was trained on.
 _WINDOW_TOKENS = 128
 
@@ -27,7 +28,7 @@ _WINDOW_TOKENS = 128
 class TopicModel:
     """A BERT. It is so small that it always runs on the CPU."""
 
-    def __init__(self, name: str = TOPIC_MODEL) -> None:
+    def __init__(self, name: str) -> None:
         folder = model_folder(name)
         self.tokenizer = AutoTokenizer.from_pretrained(folder)
         load = partial(load_strictly, AutoModel.from_pretrained, folder)
@@ -43,8 +44,15 @@ class TopicModel:
         return self._session.run(None, {"ids": np.array(ids)})[0]
 
 
+@cache
+def sentence_encoder(name: str) -> TopicModel:
+    """No choice of checkpoints changes a public model, so a process has one of each."""
+    return TopicModel(name)
+
+
 def _convert(loaded: tuple[Any, Any], new_graph: Callable[[str], "Graph"]) -> None:
-    (model, tokenizer), graph = loaded, new_graph("sum")
+    model, tokenizer = loaded
+    graph = new_graph("sum")
     with graph.observing(model):
         model(**tokenizer(" ".join(SAMPLE), return_tensors="pt"))
     *_, states = encoder_layers(graph, model)

@@ -5,14 +5,15 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
+from threading import RLock
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import torch
 
 from hubmodels.core.devices import best_device
-from hubmodels.core.downloads import model_folder
+from hubmodels.core.downloads import BUNDLED, model_folder
 from hubmodels.core.errors import ModelUnavailableError
-from hubmodels.core.registry import Kind
+from hubmodels.core.registry import KINDS, Kind
 from hubmodels.text.parsing import ParsedText, parse
 
 Result = TypeVar("Result")
@@ -33,6 +34,28 @@ class Reading:
         return parse(self.text)
 
 
+class Predictors:
+    """The owner of a set of models. `models["cefr"]` is that kind's predictor, loaded once, on first use."""
+
+    def __init__(self, chosen: Chosen | None = None) -> None:
+        """A kind that is not `chosen` gets its bundled checkpoint."""
+        self._chosen = {name: BUNDLED / name for name in KINDS} | dict(chosen or {})
+        self._loaded: dict[str, Any] = {}
+        self._lock = RLock()
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._loaded:
+            with self._lock:
+                if name not in self._loaded:
+                    self._loaded[name] = self._load(name)
+        return self._loaded[name]
+
+    def _load(self, name: str) -> Any:
+        predictor = KINDS[name].predictor_class.load(KINDS[name], self._chosen)
+        predictor.models = self
+        return predictor
+
+
 class Predictor(Generic[Result]):
     """`predict` gives a `result`, which is a dataclass, for each input."""
 
@@ -43,7 +66,13 @@ class Predictor(Generic[Result]):
     needs_english: ClassVar[bool] = True
 
     def __init__(self, model: Any, processor: Any) -> None:
-        self.model, self.processor = model, processor
+        self.model = model
+        self.processor = processor
+
+    @cached_property
+    def models(self) -> Predictors:
+        """Where to get another model: the owner that loaded this one or, as in a pipeline, the bundled ones."""
+        return Predictors()
 
     @classmethod
     def load(cls, kind: Kind, chosen: Chosen) -> Self:

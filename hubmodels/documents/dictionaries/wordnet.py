@@ -7,6 +7,7 @@ import tarfile
 import tempfile
 import urllib.request
 from collections.abc import Iterator
+from http.client import HTTPException
 from pathlib import Path
 
 import arpy
@@ -59,7 +60,7 @@ def wordnet_folder() -> Path:
     if not folder.exists():
         try:
             _fetch(folder)
-        except OSError as error:
+        except (OSError, HTTPException) as error:
             raise ModelUnavailableError(
                 f"Could not download WordNet: {error}\nGive its dict folder, from wordnet.princeton.edu, instead."
             ) from error
@@ -69,7 +70,7 @@ def wordnet_folder() -> Path:
 def _fetch(folder: Path) -> None:
     if constants.HF_HUB_OFFLINE:
         raise ConnectionError("HF_HUB_OFFLINE is set")
-    with urllib.request.urlopen(_PACKAGE, timeout=60) as response:
+    with urllib.request.urlopen(_PACKAGE, timeout=20) as response:
         package = response.read()
     if hashlib.sha256(package).hexdigest() != _PACKAGE_SHA256:
         raise OSError("the download is damaged")

@@ -15,8 +15,8 @@ from transformers.utils import cached_file
 
 from hubmodels.core.downloads import BUNDLED
 from hubmodels.models.base import ListProcessor
+from hubmodels.models.predictor import Predictors
 from hubmodels.models.vocabulary.configuration_vocabulary import VocabularyConfig
-from hubmodels.models.word_repair.repairing import bundled_repairer
 from hubmodels.text.edits import Repair, apply_edits
 from hubmodels.text.lexicon import american
 from hubmodels.text.normalise import plain
@@ -27,9 +27,9 @@ _LISTS_FILE = "word_lists.json"
 _LEAST_CONFIDENCE = 0.5
 
 
-def read_as(text: str, config: VocabularyConfig) -> str:
+def read_as(text: str, config: VocabularyConfig, models: Predictors) -> str:
     """The text that the model scores. A guess would earn credit, so an unknown word is respelt or else left out."""
-    repairs = bundled_repairer()(text) if config.repairs_words else []
+    repairs = models["word_repair"].repairer(text) if config.repairs_words else []
     return apply_edits(
         text, [repair if _is_respelling(repair) else replace(repair, replacement="") for repair in repairs]
     )
@@ -54,6 +54,10 @@ class VocabularyProcessor(ListProcessor):
     list_file = "terms.json"
 
     @cached_property
+    def _bundled_models(self) -> Predictors:
+        return Predictors()
+
+    @cached_property
     def word_lists(self) -> WordLists:
         """For the vocabulary profile. A model that was trained without them uses the bundled one's."""
         name = self.config.name_or_path
@@ -71,7 +75,7 @@ class VocabularyProcessor(ListProcessor):
     def __call__(self, texts: str | Sequence[str], as_read: Sequence[str] | None = None) -> BatchFeature:
         """`as_read` saves working out `read_as` again."""
         texts = [texts] if isinstance(texts, str) else texts
-        as_read = [read_as(text, self.config) for text in texts] if as_read is None else as_read
+        as_read = [read_as(text, self.config, self._bundled_models) for text in texts] if as_read is None else as_read
         rows = []
         for text in as_read:
             counts = count_terms(text, self.config)

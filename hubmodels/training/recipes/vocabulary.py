@@ -14,6 +14,7 @@ from wordfreq import get_frequency_dict
 
 from hubmodels.core.sharding import in_shards
 from hubmodels.models import VocabularyConfig, VocabularyModel, VocabularyProcessor
+from hubmodels.models.predictor import Predictors
 from hubmodels.models.vocabulary.processing_vocabulary import count_terms, read_as
 from hubmodels.training.data.own_data import load_scored
 from hubmodels.training.data.word_lists import load_word_lists
@@ -42,7 +43,8 @@ def inverse_frequencies(config: VocabularyConfig, texts: Sequence[str]) -> dict[
 
 def with_reading(essays: Dataset, config: VocabularyConfig) -> Dataset:
     """Adds `as_read`, the text that the model scores."""
-    texts = in_shards(lambda share: [read_as(text, config) for text in share], list(essays["text"]))
+    models = Predictors()
+    texts = in_shards(lambda share: [read_as(text, config, models) for text in share], list(essays["text"]))
     return essays.add_column("as_read", texts)
 
 
