@@ -4,15 +4,18 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from heapq import nsmallest
+from typing import TYPE_CHECKING
 
 from hubmodels.assessment.templates import shared_text, with_templates_set_aside
-from hubmodels.assessment.topic import TopicModel
 from hubmodels.core.errors import InputError
 from hubmodels.core.notices import excerpt, listed
 from hubmodels.documents import Document
 from hubmodels.text.counting import count_words
 from hubmodels.text.oddities import shingles, words_of
 from hubmodels.text.screening import refusal, size_refusal
+
+if TYPE_CHECKING:
+    from hubmodels.assessment.topic import TopicModel
 
 _SHINGLE_WORDS = 4
 _MAX_PROMPT_SHARE = 0.5
@@ -26,6 +29,7 @@ _MAX_SUSPECTS = 8
 _NAMED = 3
 # A class is taught shorter ones, such as "I look forward to hearing from you soon".
 _MIN_PASSAGE_WORDS = 15
+NEAR_DUPLICATE = "The text is a near-duplicate of"
 SHARED_WITH_CLASS = "Most of the class has this passage word for word, so it is copied unless it is the task"
 _MIN_TOPIC_SIMILARITY = 0.18
 _OFF_TOPIC = "The text may be off topic: it has little in common with the prompt."
@@ -33,7 +37,7 @@ _UNANSWERED = "Nothing was written but the task's own text or a cover block."
 
 
 def with_comparisons(
-    documents: Sequence[Document], prompt: str | None, topic_model: Callable[[], TopicModel]
+    documents: Sequence[Document], prompt: str | None, topic_model: Callable[[], "TopicModel"]
 ) -> list[Document]:
     """The documents, with what is not their writers' own set aside, and any such warnings added to their notes."""
     if prompt is not None and (reason := size_refusal(prompt) or (not words_of(prompt) and "It has no words.")):
@@ -63,7 +67,7 @@ def with_comparisons(
     for index, others in _copies({index: prints[index] for index in in_any_order}).items():
         names = sorted(documents[other].id for other in others)
         whose = "others" if len(names) > 1 else "another"
-        notes[index].append(f"The text is a near-duplicate of {whose}: {listed(names, _NAMED)}.")
+        notes[index].append(f"{NEAR_DUPLICATE} {whose}: {listed(names, _NAMED)}.")
     for own, passages in zip(notes, shared_text(documents), strict=True):
         if sum(map(count_words, passages)) >= _MIN_PASSAGE_WORDS:
             own.append(f"{SHARED_WITH_CLASS}: “{excerpt(max(passages, key=len))}”")

@@ -1,10 +1,13 @@
 """An essay's grade, whose it is, and whether it may go in a school's gradebook."""
 
+import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from statistics import fmean
 from typing import Literal, NamedTuple
 
+from hubmodels.assessment.comparisons import NEAR_DUPLICATE
 from hubmodels.assessment.records import Assessment, shown_mark
 from hubmodels.core.grading import Grading
 from hubmodels.core.notices import Notice, OptionError
@@ -47,13 +50,43 @@ def grade_of(record: Assessment, scales: Mapping[str, Scale], grading: Grading, 
 
 
 def to_accept(record: Assessment) -> list[str]:
-    """The suggested marks and the warnings. An acceptance holds for as long as it covers all of these."""
+    """What a teacher's tick accepts, for `with_acceptance`: the suggested marks, and a digest of each warning."""
     suggested = {trait: score for trait, score in record.shown_scores.items() if trait not in record.overruled}
-    return [*(f"{trait}: {shown_mark(score)}" for trait, score in suggested.items()), *record.warnings]
+    return [*(f"{trait}: {shown_mark(score)}" for trait, score in suggested.items()), *map(_digest, record.warnings)]
+
+
+def with_acceptance(record: Assessment, accepted: Collection[str], scales: Mapping[str, Scale]) -> Assessment:
+    """The record of a ticked essay. Its marks stay as they were `accepted`, but a new warning needs a new tick."""
+    marks = dict(entry.rpartition(": ")[::2] for entry in accepted)
+    scores = dict(record.scores or {})
+    for trait, score in scores.items():
+        if trait not in record.overruled and trait in scales and marks.get(trait) not in (None, shown_mark(score)):
+            scores[trait] = _accepted_score(marks[trait], scales[trait]) or score
+    record = replace(record, scores=scores or None)
+    return replace(record, is_accepted=set(to_accept(record)) <= set(accepted))
 
 
 def as_number(written: str) -> float:
     return float(written.replace(",", "."))
+
+
+def _digest(warning: str) -> str:
+    """A warning can quote an essay, or name a classmate who is later renamed or deleted. So it is never stored."""
+    kind = NEAR_DUPLICATE if warning.startswith(NEAR_DUPLICATE) else warning
+    return hashlib.sha256(kind.encode("utf-8", "replace")).hexdigest()[:16]
+
+
+def _accepted_score(mark: str, scale: Scale) -> Score | None:
+    """None if the scale has changed, and no longer has that mark."""
+    if mark in scale.labels:
+        value = float(scale.labels.index(mark))
+    elif not scale.labels and re.fullmatch(r"-?[\d.]+%?", mark):
+        value = as_number(mark.removesuffix("%"))
+    else:
+        return None
+    if not scale.lowest <= value <= scale.highest:
+        return None
+    return Score(value, value, value, scale.mark(value) if scale.is_fitted else None)
 
 
 def _source(record: Assessment, scales: Mapping[str, Scale]) -> Source:

@@ -2,7 +2,7 @@
 
 from hubmodels.core.notices import Notice, OptionError
 from hubmodels.documents.decoding import decode
-from hubmodels.documents.reading import preview_submissions, read_documents, read_submissions, read_text
+from hubmodels.documents.reading import preview_files, preview_submissions, read_documents, read_submissions, read_text
 from hubmodels.documents.records import Document, ReadingOptions
 from hubmodels.documents.rosters import Worksheet
 from hubmodels.documents.submissions import Submissions
@@ -15,6 +15,7 @@ __all__ = [
     "Submissions",
     "Worksheet",
     "decode",
+    "preview_files",
     "preview_submissions",
     "read_documents",
     "read_submissions",

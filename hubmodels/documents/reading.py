@@ -1,6 +1,6 @@
 """Finds the essays under the paths that a user names, and accounts for whatever it does not read."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +16,7 @@ from hubmodels.documents.pdf_files import pdf_prose
 from hubmodels.documents.prose import MINOR_PARTS, Prose
 from hubmodels.documents.records import Document, ReadingOptions, Sheet
 from hubmodels.documents.rosters import Worksheet
-from hubmodels.documents.sources import Source, check_count, file_source, found_sources
+from hubmodels.documents.sources import Source, check_count, file_source, sources_in_memory, sources_under, unpacked
 from hubmodels.documents.submissions import Submissions, noting_shared_ids, with_worksheets_details
 from hubmodels.documents.tables import read_table
 from hubmodels.documents.web_pages import html_page, html_prose
@@ -63,10 +63,19 @@ def preview_submissions(
     paths: Sequence[Path], options: ReadingOptions | None = None, skip: Sequence[Path] = ()
 ) -> Submissions:
     """As `read_submissions`, but an error comes back with all that was found, and the choices that may mend it."""
+    return _preview(lambda: sources_under(paths, skip), options)
+
+
+def preview_files(files: Mapping[str, bytes], options: ReadingOptions | None = None) -> Submissions:
+    """As `preview_submissions`, of a folder that holds these files. Nothing is written to disk."""
+    return _preview(lambda: sources_in_memory(files), options)
+
+
+def _preview(find_files: Callable[[], Sequence[Source]], options: ReadingOptions | None) -> Submissions:
     reader = _Reader(options or ReadingOptions())
     found = reader.found
     try:
-        with found_sources(paths, skip, reader.options.encoding, found) as sources:
+        with unpacked(find_files(), reader.options.encoding, found) as sources:
             reader.read_all(identify(sources, reader.options.assignment, found))
     except InputError as error:
         found.error = error

@@ -1,13 +1,15 @@
 """The files under the paths that a user names. Archives are read in memory, so no entry is ever written out."""
 
 import io
+import re
 import unicodedata
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
+from typing import IO
 
 from natsort import natsorted
 
@@ -22,9 +24,12 @@ MAX_ESSAYS = 20_000
 # A download may hold a student's own archive, but no deeper one.
 _MAX_DEPTH = 2
 _CLUTTER = (".", "~$", "__macosx", "thumbs.db", "desktop.ini")
+_DOTTED_TITLE = re.compile(r"\.[. ]|\.[^\W_][^.]* [^.]*\.\w+$")
+_DOTTED_ESSAY = re.compile(r"\.[^\W_].*\.\w+")
 # Left in an output folder, so that a later run does not mark its contents.
 OUTPUT_MARK = ".hubmodels"
-_LOCKED_FLAG, _UTF8_FLAG = 1, 1 << 11
+_LOCKED_FLAG = 1
+_UTF8_FLAG = 1 << 11
 
 
 class LimitError(InputError):
@@ -38,7 +43,7 @@ class Source:
     name: PurePosixPath
     origin: PurePosixPath
     size: int
-    load: Callable[[], bytes]
+    open: Callable[[], IO[bytes]]
 
     @property
     def suffix(self) -> str:
@@ -49,7 +54,8 @@ class Source:
             raise InputError(f"It is over the limit of {MAX_FILE_BYTES // 10**6} MB. Split it into parts.")
         if not self.size and self.suffix not in (".txt", ".text", ".md", ".csv", ".tsv"):
             raise InputError("The file is empty.")
-        return self.load()
+        with self.open() as file:
+            return file.read(self.size)  # An entry that lies about its size gets no more than it declared.
 
 
 def check_count(count: int) -> None:
@@ -59,25 +65,34 @@ def check_count(count: int) -> None:
         )
 
 
-@contextmanager
-def found_sources(
-    paths: Sequence[Path], skip: Sequence[Path], encoding: str | None, account: Account
-) -> Iterator[list[Source]]:
-    """They can be read until the block ends. `skip` names files that a folder may hold but that are not essays."""
-    skipped, sources = {path.resolve() for path in skip}, list[Source]()
+def sources_under(paths: Sequence[Path], skip: Sequence[Path]) -> list[Source]:
+    """`skip` names files that a folder may hold but that are not essays."""
+    skipped = {path.resolve() for path in skip}
     files = {file.resolve(): (file, name) for path in paths for file, name in _files(path, skipped)}
+    return [file_source(file, name) for file, name in files.values()]
+
+
+def sources_in_memory(files: Mapping[str, bytes]) -> list[Source]:
+    """As the files of a folder."""
+    named = natsorted(((_tidy(name), data) for name, data in files.items()), key=lambda file: _order(file[0]))
+    return [Source(name, name, len(data), partial(io.BytesIO, data)) for name, data in named if not _is_clutter(name)]
+
+
+@contextmanager
+def unpacked(files: Sequence[Source], encoding: str | None, account: Account) -> Iterator[list[Source]]:
+    """The files, with each archive's entries in its place. They can be read until the block ends."""
+    sources: list[Source] = []
     with ExitStack() as archives:
         unpacker = _Unpacker(archives, encoding, account)
-        for file, name in files.values():
-            source = file_source(file, name)
+        for file in files:
             # The one archive that a teacher names is like a folder: its own name is not part of any id.
-            sources += unpacker.expand(source, file, keeps_name=len(files) > 1)
+            sources += unpacker.expand(file, keeps_name=len(files) > 1)
             check_count(len(sources))
         yield sources
 
 
 def file_source(file: Path, name: Path) -> Source:
-    return Source(_tidy(name.as_posix()), _tidy(file.as_posix()), file.stat().st_size, file.read_bytes)
+    return Source(_tidy(name.as_posix()), _tidy(file.as_posix()), file.stat().st_size, partial(file.open, "rb"))
 
 
 def _tidy(name: str) -> PurePosixPath:
@@ -86,8 +101,15 @@ def _tidy(name: str) -> PurePosixPath:
     return PurePosixPath(*(part for part in name.split("/") if part != ".."))
 
 
-def _is_clutter(name: PurePosixPath | Path) -> bool:
-    return any(part.casefold().startswith(_CLUTTER) for part in name.parts)
+def _order(name: PurePath) -> str:
+    return name.as_posix().casefold()
+
+
+def _is_clutter(name: PurePath) -> bool:
+    """A hidden or system file. Of the names that start with a dot, those that read as a title are essays."""
+    *folders, file = name.parts
+    is_titled = _DOTTED_TITLE.match(file) or (_DOTTED_ESSAY.fullmatch(file) and "_assignsubmission_" in str(name))
+    return any(part.casefold().startswith(_CLUTTER) for part in (folders if is_titled else name.parts))
 
 
 def _files(path: Path, skipped: set[Path]) -> Iterator[tuple[Path, Path]]:
@@ -99,7 +121,7 @@ def _files(path: Path, skipped: set[Path]) -> Iterator[tuple[Path, Path]]:
         yield path, Path(path.name)
         return
     outputs = [mark.parent for mark in path.rglob(OUTPUT_MARK) if mark.parent != path]
-    for file in natsorted(path.rglob("*"), key=lambda found: found.as_posix().casefold()):
+    for file in natsorted(path.rglob("*"), key=_order):
         name = file.relative_to(path)
         is_output = file.resolve() in skipped or any(map(file.is_relative_to, outputs))
         if file.is_file() and not _is_clutter(name) and not is_output:
@@ -113,13 +135,13 @@ class _Unpacker:
     account: Account
     unpacked_bytes: int = 0
 
-    def expand(self, source: Source, file: Path | None, keeps_name: bool, depth: int = 1) -> Iterator[Source]:
+    def expand(self, source: Source, keeps_name: bool, depth: int = 1) -> Iterator[Source]:
         """An archive's entries. Any other file, and an archive that will not open, comes back as it is."""
-        archive = _open(source, file) if source.suffix == ".zip" and depth <= _MAX_DEPTH else None
+        archive = self._archive(source, depth) if source.suffix == ".zip" and depth <= _MAX_DEPTH else None
         if archive is None:
             yield source
             return
-        listing = self.archives.enter_context(archive).infolist()
+        listing = archive.infolist()
         named = zip(self._names(listing, source), listing, strict=True)
         entries = [(_tidy(name), entry) for name, entry in named if not name.endswith(("/", "\\"))]
         entries = [(name, entry) for name, entry in entries if name.parts and not _is_clutter(name)]
@@ -130,10 +152,18 @@ class _Unpacker:
             raise LimitError(f"{source.name.name} unpacks to over the limit of {limit}. Split it into parts.")
         if not entries:
             yield source
-        for name, entry in natsorted(entries, key=lambda found: found[0].as_posix().casefold()):
+        for name, entry in natsorted(entries, key=lambda found: _order(found[0])):
             inside = source.name.with_suffix("") / name if keeps_name else name
-            found = Source(inside, source.origin / name, entry.file_size, partial(_read_entry, archive, entry))
-            yield from self.expand(found, None, keeps_name=True, depth=depth + 1)
+            found = Source(inside, source.origin / name, entry.file_size, partial(_open_entry, archive, entry))
+            yield from self.expand(found, keeps_name=True, depth=depth + 1)
+
+    def _archive(self, source: Source, depth: int) -> zipfile.ZipFile | None:
+        try:
+            # A class's download may be larger than the limit for one file.
+            file = self.archives.enter_context(source.open()) if depth == 1 else io.BytesIO(source.read())
+            return self.archives.enter_context(zipfile.ZipFile(file))
+        except Exception:  # Its row says that it is damaged.
+            return None
 
     def _names(self, listing: Sequence[zipfile.ZipInfo], source: Source) -> list[str]:
         """Without saying so, a Mac writes names in UTF-8, and Windows in its own code page."""
@@ -148,15 +178,7 @@ class _Unpacker:
         return [names.get(entry.orig_filename, entry.filename) for entry in listing]
 
 
-def _open(source: Source, file: Path | None) -> zipfile.ZipFile | None:
-    try:
-        return zipfile.ZipFile(file or io.BytesIO(source.read()))
-    except Exception:  # Its row says that it is damaged.
-        return None
-
-
-def _read_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+def _open_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
     if entry.flag_bits & _LOCKED_FLAG:
         raise InputError("Its archive is locked with a password. Unzip it first.")
-    with archive.open(entry) as file:
-        return file.read(entry.file_size)  # An entry that lies about its size gets no more than it declared.
+    return archive.open(entry)

@@ -1,5 +1,6 @@
 """What goes back to a school system: its worksheet filled in, and one zip of feedback that it hands out by name."""
 
+import io
 import zipfile
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -13,7 +14,7 @@ from hubmodels.core.scales import Scale
 from hubmodels.documents import Document, Submissions
 from hubmodels.documents.addresses import AddressBook, NoAddressError
 from hubmodels.documents.layouts import CANVAS, MOODLE
-from hubmodels.reports.folder import OutputFolder
+from hubmodels.reports.folder import Folder
 from hubmodels.reports.worksheet import Marked, fill_worksheet
 
 _MOODLE_ORDER = (
@@ -48,7 +49,7 @@ class Returns:
         if any(warning.startswith(SHARED_WITH_CLASS) for warning in record.warnings):
             self._sharers += 1
 
-    def write(self, folder: OutputFolder) -> list[str]:
+    def write(self, folder: Folder) -> list[str]:
         """Writes the worksheets and zips, and returns notes on all that was not marked or could not go back."""
         notes = self._notes_on_templates()
         for worksheet, name in zip(self._submissions.worksheets, _worksheet_files(self._submissions), strict=True):
@@ -69,7 +70,7 @@ class Returns:
             notes.append(Notice(f"{cause} If it is the task, give it as the task.", "prompt"))
         return notes
 
-    def _hand_back(self, folder: OutputFolder) -> list[Notice]:
+    def _hand_back(self, folder: Folder) -> list[Notice]:
         documents = self._submissions.documents
         sheets = {worksheet.system for worksheet in self._submissions.worksheets}
         if not sheets and not any(document.system for document in documents):
@@ -84,24 +85,24 @@ class Returns:
             except NoAddressError as error:
                 left.setdefault(str(error), []).append(document.id)
         for system, replies in zips.items():
-            _write_zip(_zip_name(system), replies, folder)
+            folder.write(_zip_name(system), _zipped(replies, folder))
         notes = [Notice(f"Hand back by other means to {listed(ids)}: {cause}") for cause, ids in left.items()]
         if MOODLE in sheets and MOODLE in zips:
             notes.append(Notice(_MOODLE_ORDER))
         return [*notes, *_notes_on_endings(zips.get(CANVAS, []))]
 
 
-def _write_zip(name: str, replies: Sequence[tuple[Document, str]], folder: OutputFolder) -> None:
+def _zipped(replies: Sequence[tuple[Document, str]], folder: Folder) -> bytes:
     used = Counter[str]()
-    with zipfile.ZipFile(draft := folder.workings / name, "w") as archive:
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
         for document, file in replies:
             stem = document.reply_stem
             used[stem] += 1
             count = f" {used[stem]}" if used[stem] > 1 else ""
             # With no date, the same marks make the same file.
             entry = zipfile.ZipInfo(f"{stem}feedback{count}{PurePosixPath(file).suffix}")
-            archive.writestr(entry, (folder.path / file).read_bytes(), zipfile.ZIP_DEFLATED)
-    folder.adopt(name, draft)
+            archive.writestr(entry, folder.read(file), zipfile.ZIP_DEFLATED)
+    return content.getvalue()
 
 
 def _notes_on_endings(replies: Sequence[tuple[Document, str]]) -> list[Notice]:

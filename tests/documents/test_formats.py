@@ -19,7 +19,7 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
 from hubmodels.core.errors import InputError
-from hubmodels.documents import ReadingOptions, pdf_files, preview_submissions, read_documents, sources
+from hubmodels.documents import ReadingOptions, pdf_files, preview_files, preview_submissions, read_documents, sources
 
 HARD = Path(__file__).parent / "hard-files"
 FIRST, SECOND = "My café is small.", "It has three tables."
@@ -121,6 +121,30 @@ def test_an_archive_is_read_and_nothing_is_written(tmp_path):
     files = {"../../ana.txt": FIRST, "9B\\Zoe\u0308.txt": SECOND, "__MACOSX/._ana.txt": "x"}
     assert [(d.id, d.text) for d in read(inner, {"class.zip": zipped(files)})] == [("9B/Zoë", SECOND), ("ana", FIRST)]
     assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["class.zip"]
+
+
+def test_files_in_memory_read_as_their_folder_does(tmp_path):
+    files = {"b10.txt": FIRST.encode(), "b9.docx": b"", ".DS_Store": b"x", "class.zip": zipped({"ana.txt": SECOND})}
+    assert preview_files(files).documents == read(tmp_path, files)
+    assert [document.id for document in preview_files(files).documents] == ["b9", "b10", "class/ana"]
+
+
+@pytest.mark.parametrize(
+    ("name", "is_essay"),
+    [
+        ("...And then he left.txt", True),
+        (".NET and me.txt", True),
+        ("Ana_1_assignsubmission_file/.essay.txt", True),
+        ("Ana_1_assignsubmission_file/._My essay.txt", False),
+        ("Ana_1_assignsubmission_file/.DS_Store", False),
+        (".~lock.My essay.odt#", False),
+        (".git/...And then.txt", False),
+        (".notes.txt", False),
+    ],
+)
+def test_a_name_may_start_with_a_dot(name, is_essay):
+    found = preview_files({"class.zip": zipped({name: FIRST, "bo.txt": SECOND})})
+    assert (FIRST in [document.text for document in found.documents], len(found.documents)) == (is_essay, 1 + is_essay)
 
 
 @pytest.mark.parametrize(
@@ -278,7 +302,10 @@ def test_pdfium_is_called_by_one_thread_at_a_time(monkeypatch):
 @pytest.mark.parametrize("others", [{}, {"a.txt": FIRST}])
 def test_an_archive_is_closed_after_an_unreadable_member(tmp_path, monkeypatch, others):
     (tmp_path / "class.zip").write_bytes(zipped(others | {"b.docx": "not a zip"}))
-    opened, opens = [], sources._open
-    monkeypatch.setattr(sources, "_open", lambda *arguments: opened.append(opens(*arguments)) or opened[-1])
+    opened = []
+    opens = sources._Unpacker._archive
+    monkeypatch.setattr(
+        sources._Unpacker, "_archive", lambda *arguments: opened.append(opens(*arguments)) or opened[-1]
+    )
     assert "damaged" in preview_submissions([tmp_path]).documents[-1].problem
     assert [archive.fp for archive in opened] == [None]

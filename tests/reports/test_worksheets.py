@@ -12,7 +12,7 @@ from dataclasses import replace
 
 import pytest
 
-from hubmodels.assessment.grades import grade_of, to_accept
+from hubmodels.assessment.grades import grade_of, to_accept, with_acceptance
 from hubmodels.assessment.records import Assessment, Level, Score
 from hubmodels.classroom.reviewing.overruling import teachers_score
 from hubmodels.core.errors import InputError
@@ -191,11 +191,17 @@ def test_only_the_teachers_grades_are_entered(filled, scale, mark, is_accepted, 
 
 def test_an_acceptance_covers_only_what_was_shown():
     record = Assessment("Bo", ESSAY, scores={"a": Score(3.04, 1, 5), "b": Score(4, 1, 5)})
-    seen = set(to_accept(record))
+    scales = {"a": BUNDLED, "b": BUNDLED}
+    seen = to_accept(record)
     typed = replace(record, scores=record.scores | {"b": Score(5, 5, 5, "5")}, overruled=["b"])
     rescored = replace(record, scores=record.scores | {"b": Score(2, 1, 5)})
-    later = [typed, rescored, replace(record, warnings=[COPIED])]
-    assert [set(to_accept(found)) <= seen for found in later] == [True, False, False]
+    later = [with_acceptance(found, seen, scales) for found in (typed, rescored, replace(record, warnings=[COPIED]))]
+    grades = [grade_of(found, scales, Grading()) for found in later]
+    assert [(g.written, g.obstacle is None) for g in grades] == [("80.00", True), ("70.00", True), ("70.00", False)]
+    assert not with_acceptance(record, [], scales).is_accepted
+    cleared = to_accept(replace(record, warnings=[COPIED]))
+    assert "Cy" not in str(cleared)
+    assert with_acceptance(replace(record, warnings=[COPIED.replace("Cy", "Cyril")]), cleared, scales).is_accepted
     grade = grade_of(typed, {"a": BUNDLED, "b": BUNDLED}, Grading())
     assert (grade.written, grade.source, bool(grade.obstacle)) == ("80.00", "suggestion", True)
 
