@@ -6,6 +6,7 @@ from hubmodels.text.counting import count_words
 from hubmodels.text.lexicon import zipf
 from hubmodels.text.normalise import plain
 from hubmodels.text.oddities import oddities
+from hubmodels.text.order import bundled_detector
 from hubmodels.text.unknown_words import foreign_zipf
 
 MAX_WORDS = 25_000
@@ -65,6 +66,9 @@ def is_too_short(text: str) -> bool:
 def cautions(text: str) -> list[str]:
     """Reasons to doubt the level and scores of a text that gets them."""
     found = oddities(text)
+    # Repeats and gibberish have no order either, and are the better explanation.
+    if not found and bundled_detector().is_shuffled(text):
+        found.append("The sentences seem to be shuffled, or unconnected. Its level and cohesion may be too high.")
     if is_too_short(text):
         found.append(f"The text is too short: under {MIN_WORDS} words, a level or score would be only a rough guess.")
     if count_words(text) > _LONG_WORDS:

@@ -30,6 +30,7 @@ _TRICKS: dict[str, tricks.Trick] = {
     "Random English words": tricks.random_words,
     "Words shuffled": tricks.shuffled,
     "Words shuffled in each sentence": tricks.shuffled_sentences,
+    "Sentences shuffled": tricks.reordered,
     "Pasted three times": tricks.tripled,
     "Half of it repeated": tricks.half_repeated,
     **{f"A tenth more words, {kind}": tricks.stuffed(words, 0.1) for kind, words in _STUFFING.items()},

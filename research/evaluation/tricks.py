@@ -5,6 +5,7 @@ import string
 from collections.abc import Callable
 
 from hubmodels.text.sentences import sentence_spans
+from hubmodels.training.data import reshaped
 from hubmodels.training.data.odd_words import LANGUAGES, common_words
 
 Trick = Callable[[str, random.Random], str]
@@ -42,6 +43,11 @@ def random_words(text: str, rng: random.Random) -> str:
 
 def shuffled(text: str, rng: random.Random) -> str:
     return " ".join(rng.sample(text.split(), len(text.split())))
+
+
+def reordered(text: str, rng: random.Random) -> str:
+    """Whole sentences change places. A text with too few stays as it is."""
+    return next((one.text for one in reshaped.shuffled([text], rng.getrandbits(32))), text)
 
 
 def shuffled_sentences(text: str, rng: random.Random) -> str:

@@ -3,9 +3,10 @@ import random
 import numpy as np
 import pytest
 
-from hubmodels.text.order import ORDER_MEASURES, order_measures
+from hubmodels.text.order import ORDER_MEASURES, bundled_detector, order_measures
+from hubmodels.text.screening import cautions
 from hubmodels.training.data.reshaped import shuffled
-from hubmodels.training.scoring.order_terms import fit_order_terms
+from hubmodels.training.recipes.order import fit_detector
 
 
 def essay(first, second):
@@ -19,7 +20,9 @@ def essay(first, second):
     )
 
 
-WEIGHTS = fit_order_terms([essay(*random.Random(n).sample(["stamps", "coins", "walks", "games"], 2)) for n in range(9)])
+ESSAYS = [essay(*random.Random(n).sample(["stamps", "coins", "walks", "games"], 2)) for n in range(29)]
+DETECTOR = fit_detector(ESSAYS[:9], ESSAYS[9:], seed=0)
+WEIGHTS = DETECTOR.terms
 UNSEEN = essay("marbles", "dances")
 
 
@@ -43,5 +46,16 @@ def test_any_text_has_finite_measures(text):
     assert np.isfinite(measures).all()
 
 
-def test_short_texts_teach_no_order():
-    assert fit_order_terms(["One. Two."]) is None
+def test_a_fitted_detector_tells_shuffled_sentences_from_written_ones():
+    assert not DETECTOR.is_shuffled(UNSEEN.replace("Thank you for reading.", "In conclusion, thank you for reading."))
+    assert all(DETECTOR.is_shuffled(one.text) for one in shuffled([UNSEEN] * 20, 1))
+
+
+def test_the_warning_names_many_shufflings_of_a_well_built_essay():
+    assert cautions(UNSEEN) == []
+    warned = ["sentences seem to be shuffled" in " ".join(cautions(one.text)) for one in shuffled([UNSEEN] * 40, 0)]
+    assert np.mean(warned) > 0.4
+
+
+def test_a_few_sentences_are_never_called_shuffled():
+    assert not bundled_detector().is_shuffled("Yours faithfully. In conclusion, no. Secondly, it rains. Dear Sir.")

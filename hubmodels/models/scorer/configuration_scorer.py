@@ -24,7 +24,7 @@ _ORDER_MEASURES = 5
 class ScorerConfig(EncoderHeadConfig):
     """Block B is on if `lexicon` or `entity_quantiles` is set, and block C if `key_phrases` is.
 
-    With `order_terms`, the statistics begin with five measures of the order of the sentences.
+    With `order_terms`, which only older checkpoints have, the statistics begin with five measures of sentence order.
     `scales` holds the fields of a `Scale` for each trait; without it all share `score_range`.
     `scaling` is a slope and an intercept for each trait, applied last. `margins` holds the half-width
     of the interval that covers `coverage` of marks. The ridge combiner also reads the outputs of a
@@ -84,7 +84,7 @@ class ScorerConfig(EncoderHeadConfig):
 
     @property
     def num_statistics(self) -> int:
-        return _ORDER_MEASURES * bool(self.order_terms) + len(self.statistics)
+        return len(self.statistics) + (_ORDER_MEASURES if self.order_terms else 0)
 
     @property
     def input_sizes(self) -> list[int]:

@@ -9,7 +9,7 @@ from pathlib import Path
 import torch
 from accelerate import Accelerator
 
-from hubmodels.core.scales import TRAIT_RANGE, TRAITS
+from hubmodels.core.scales import TRAITS
 from hubmodels.documents import read_text
 from hubmodels.models import ScorerConfig, ScorerModel, ScorerProcessor
 from hubmodels.models.encoder.configuration_encoder import LONGEST_WORD
@@ -19,20 +19,19 @@ from hubmodels.models.scorer.key_phrases import rubric_phrases
 from hubmodels.models.scorer.word_vectors import glove_vectors
 from hubmodels.text.statistics import STATISTICS
 from hubmodels.training.data.own_data import load_scored
-from hubmodels.training.data.reshaped import shuffled
 from hubmodels.training.running.cache import FeatureCache
 from hubmodels.training.running.options import add_encoder_options, checkpoint_file, run, training_parser
 from hubmodels.training.running.tables import save_in_half_precision
-from hubmodels.training.scoring.order_terms import fit_order_terms
 from hubmodels.training.scoring.scorer_training import MarkedEssays, Recipe, Scorer, train_scorer
 
 TRAINING_PARTS = ("train", "dev", "calibration")
-_SHUFFLED_STEP = 8
 
 
 def ellipse_essays(options: Namespace, parts: Sequence[str]) -> tuple[MarkedEssays, list[range]]:
     """The essays of these parts, and the rows that each part has."""
-    corpus, records, rows = load_scored(options.data, TRAITS), list[dict](), []
+    corpus = load_scored(options.data, TRAITS)
+    records: list[dict] = []
+    rows = []
     for part in parts:
         rows.append(range(len(records), len(records) + len(corpus[part])))
         records += corpus[part]
@@ -40,27 +39,14 @@ def ellipse_essays(options: Namespace, parts: Sequence[str]) -> tuple[MarkedEssa
     return MarkedEssays([record["text"] for record in records], labels, FeatureCache(options.cache)), rows
 
 
-def with_shuffled(essays: MarkedEssays, rows: Sequence[int], options: Namespace) -> tuple[MarkedEssays, list[int]]:
-    """Adds copies of some `rows` with their sentences shuffled and less cohesion. No rater has marked such a text."""
-    texts = [essays.texts[row] for row in rows]
-    made = list(shuffled(texts, options.seed))[::_SHUFFLED_STEP] if options.shuffled else []
-    labels = essays.labels[[rows[one.sources[0]] for one in made]]
-    cohesion = labels[:, TRAITS.index("cohesion")]
-    cohesion.sub_(options.shuffled).clamp_(min=TRAIT_RANGE[0])
-    added = range(len(essays.texts), len(essays.texts) + len(made))
-    texts = [*essays.texts, *(one.text for one in made)]
-    return MarkedEssays(texts, torch.cat([essays.labels, labels]), essays.cache), [*rows, *added]
-
-
 def train(accelerator: Accelerator, options: Namespace) -> None:
-    essays, (marked, dev, calibration) = ellipse_essays(options, TRAINING_PARTS)
-    essays, rows = with_shuffled(essays, marked, options)
+    essays, (rows, dev, calibration) = ellipse_essays(options, TRAINING_PARTS)
     start = None
     if options.start_from:
         start = Scorer(
             ScorerModel.from_pretrained(options.start_from), ScorerProcessor.from_pretrained(options.start_from)
         )
-    config = start.model.config if start else _new_config(options, [essays.texts[row] for row in marked])
+    config = start.model.config if start else _new_config(options)
     recipe = Recipe(
         config,
         selects_content=options.content,
@@ -75,7 +61,7 @@ def train(accelerator: Accelerator, options: Namespace) -> None:
     save_in_half_precision(accelerator, scorer.model, scorer.processor, options.out)
 
 
-def _new_config(options: Namespace, texts: Sequence[str]) -> ScorerConfig:
+def _new_config(options: Namespace) -> ScorerConfig:
     encoder = longformer_config(options.base_model, options.layers) if options.block_a == "longformer" else None
     return ScorerConfig(
         encoder=encoder,
@@ -83,7 +69,6 @@ def _new_config(options: Namespace, texts: Sequence[str]) -> ScorerConfig:
         longest_word=LONGEST_WORD,
         allows_int8=bool(encoder) and suits_engine(options.base_model),
         statistics=STATISTICS,
-        order_terms=fit_order_terms(texts) if options.shuffled else None,
         key_phrases=rubric_phrases(read_text(options.rubric)) if options.rubric else (),
         phrase_vectors=options.phrase_vectors,
         **{name: getattr(options, name) for name in CHOICES},
@@ -96,9 +81,6 @@ def _parser() -> ArgumentParser:
     for name, choices in CHOICES.items():
         parser.add_argument(f"--{name.replace('_', '-')}", choices=choices, default=choices[0])
     parser.add_argument("--fine-tune", type=int, default=0, metavar="EPOCHS", help="then train the Longformer too")
-    parser.add_argument(
-        "--shuffled", type=float, default=1.0, help="the cohesion that shuffled essays lose; 0 for none"
-    )
     parser.add_argument("--spread", type=float, default=0.0, help="stretch scores to this share of the marks' spread")
     parser.add_argument("--content", action="store_true", help="add block B")
     parser.add_argument("--rubric", type=Path, help="add block C, with this file's noun chunks as key phrases")
