@@ -18,7 +18,7 @@ from hubmodels.core.scales import Scale
 from hubmodels.documents import Submissions
 from hubmodels.reports.class_report import ClassReport
 from hubmodels.reports.feedback import feedback_text, marks_in_words, praise_for, shared_names, shown_name
-from hubmodels.reports.folder import OutputFolder
+from hubmodels.reports.folder import Folder
 from hubmodels.reports.gradebook import Gradebook
 from hubmodels.reports.lesson import Lesson
 from hubmodels.reports.lesson_docx import lesson_docx
@@ -95,7 +95,7 @@ def is_assessed(record: Assessment) -> bool:
     return bool(record.cefr or record.scores or has_words or not record.warnings)
 
 
-def write_reports(marking: Marking, records: Iterable[Assessment], folder: OutputFolder) -> list[str]:
+def write_reports(marking: Marking, records: Iterable[Assessment], folder: Folder) -> list[str]:
     """Each student's files are written as their record arrives. Returns notes for the teacher."""
     options = marking.options
     gradebook = Gradebook(marking.scales, counts_edits=marking.is_corrected)
@@ -103,21 +103,20 @@ def write_reports(marking: Marking, records: Iterable[Assessment], folder: Outpu
     lesson = Lesson()
     sheets = []
     returns = Returns(marking.submissions, marking.scales, marking.grading)
-    results = folder.workings / RESULTS
-    with results.open("w", encoding="utf-8", newline="\n", buffering=1) as lines:
-        for found, document, names in zip(records, marking.submissions.documents, marking.student_files, strict=True):
-            record = marking.finished(replace(found, student_id=document.student_id))
-            lines.write(json.dumps(record.to_dict()) + "\n")
-            gradebook.add(record)
-            report.add(record)
-            lesson.add(record)
-            if is_assessed(record):
-                sheets.append(_write_student(record, names, marking, folder))
-                returns.add(document, record, names[marking.is_corrected], feedback_text(record, options))
-            else:
-                returns.add(document, record, None)
+    lines = []
+    for found, document, names in zip(records, marking.submissions.documents, marking.student_files, strict=True):
+        record = marking.finished(replace(found, student_id=document.student_id))
+        lines.append(f"{json.dumps(record.to_dict())}\n".encode())
+        gradebook.add(record)
+        report.add(record)
+        lesson.add(record)
+        if is_assessed(record):
+            sheets.append(_write_student(record, names, marking, folder))
+            returns.add(document, record, names[1 if marking.is_corrected else 0], feedback_text(record, options))
+        else:
+            returns.add(document, record, None)
     notes = returns.write(folder)
-    folder.adopt(RESULTS, results)
+    folder.write(RESULTS, b"".join(lines))
     folder.write(GRADEBOOK, gradebook.as_csv())
     folder.write(WORKBOOK, gradebook.as_workbook())
     folder.write(CLASS_REPORT, report.page(notes))
@@ -127,7 +126,7 @@ def write_reports(marking: Marking, records: Iterable[Assessment], folder: Outpu
     return notes
 
 
-def _write_student(record: Assessment, names: Sequence[str], marking: Marking, folder: OutputFolder) -> Markup:
+def _write_student(record: Assessment, names: Sequence[str], marking: Marking, folder: Folder) -> Markup:
     """Returns their sheet."""
     page, tracked, hints = names
     options = marking.options

@@ -4,7 +4,6 @@ import io
 import re
 import zipfile
 from collections.abc import Mapping, Sequence
-from itertools import count
 from typing import Any
 
 import docx
@@ -19,29 +18,35 @@ from hubmodels.reports.pieces import pieces_of
 from hubmodels.rules import code_of, title_of
 from hubmodels.text.edits import Edit
 
-_AUTHOR, _TEACHER = "hubmodels", "Teacher"
+_AUTHOR = "hubmodels"
+_TEACHER = "Teacher"
+# Word 2013 and later. With a lower mode, Word opens the file in compatibility mode.
+_WORD_MODE = "15"
 _NOT_IN_XML = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _PARAGRAPH_BREAK = re.compile(r"\n\n")
 
 
 def tracked_docx(record: Assessment, heading: Sequence[str], options: SheetOptions) -> bytes:
     """Every mark, whatever the sheet's focus. The body is the essay alone; the `heading` is in the page header."""
-    document, ids, text = docx.Document(), count(1), record.text
+    document = docx.Document()
+    text = record.text
     document.sections[0].header.paragraphs[0].text = writable("\n".join(filter(None, heading)))
-    ending = [Comment(len(text), len(text), record.end_comment)] * bool(record.end_comment)
-    notes = [(comment, _TEACHER) for comment in (*record.comments, *ending)]
+    notes = [(comment, _TEACHER) for comment in record.comments]
+    if record.end_comment:
+        notes.append((Comment(len(text), len(text), record.end_comment), _TEACHER))
     notes += [(Comment(r.spans[0][0], r.spans[0][1], f"{r.text} {pointer(text, r)}"), _AUTHOR) for r in record.remarks]
-    paragraph, anchors = document.add_paragraph(), {}
+    paragraph = document.add_paragraph()
+    anchors = {}
     for piece in pieces_of(text, record.marked_places, [comment for comment, _ in notes]):
         for number in piece.opens:
             anchors[number] = _open_comment(document, paragraph, notes[number][0].text, notes[number][1])
         if mark := piece.mark:
             author = _TEACHER if mark.by_teacher else _AUTHOR
-            label = f"{options.code_name(code_of(mark))}: {title_of(mark)}" * has_code(mark)
+            label = f"{options.code_name(code_of(mark))}: {title_of(mark)}" if has_code(mark) else ""
             anchor = _open_comment(document, paragraph, "\n".join(filter(None, (label, mark.explanation))), author)
             if isinstance(mark, Edit):
-                _add_change(paragraph, "w:del", text[piece.start : piece.end], next(ids), author)
-                _add_change(paragraph, "w:ins", mark.replacement, next(ids), author)
+                _add_change(paragraph, "w:del", text[piece.start : piece.end], author)
+                _add_change(paragraph, "w:ins", mark.replacement, author)
             else:
                 paragraph.add_run(writable(text[piece.start : piece.end]))
             _close_comment(paragraph, anchor)
@@ -49,6 +54,9 @@ def tracked_docx(record: Assessment, heading: Sequence[str], options: SheetOptio
             paragraph = _add_text(document, paragraph, text[piece.start : piece.end])
         for number in piece.closes:
             _close_comment(paragraph, anchors[number])
+    # Comments and revisions share one set of ids, and the comments have the first ones.
+    for number, change in enumerate(document.element.xpath("//w:ins | //w:del"), len(document.comments)):
+        change.set(qn("w:id"), str(number))
     return saved_docx(document)
 
 
@@ -69,7 +77,10 @@ def _close_comment(paragraph: Any, anchor: dict[str, str] | None) -> None:
 
 
 def saved_docx(document: Any) -> bytes:
-    document.core_properties.author, document.core_properties.comments = _AUTHOR, ""
+    document.core_properties.author = _AUTHOR
+    document.core_properties.comments = ""
+    (mode,) = document.settings.element.xpath("w:compat/w:compatSetting[@w:name='compatibilityMode']")
+    mode.set(qn("w:val"), _WORD_MODE)
     document.save(saved := io.BytesIO())
     with zipfile.ZipFile(saved) as package:
         return zipped({name: package.read(name) for name in package.namelist()})
@@ -96,11 +107,11 @@ def _add_text(document: Any, paragraph: Any, text: str) -> Any:
     return paragraph
 
 
-def _add_change(paragraph: Any, tag: str, text: str, number: int, author: str) -> None:
+def _add_change(paragraph: Any, tag: str, text: str, author: str) -> None:
     if text:
         run = paragraph.add_run(writable(text))._r
         for piece in run.findall(qn("w:t")) if tag == "w:del" else ():
             piece.tag = qn("w:delText")
-        change = OxmlElement(tag, {qn("w:id"): str(number), qn("w:author"): author})
+        change = OxmlElement(tag, {qn("w:author"): author})
         paragraph._p.append(change)
         change.append(run)

@@ -59,6 +59,27 @@ def test_word_file_has_real_tracked_changes_and_comments(tmp_path, write, marked
     assert said[1::2] == [place.explanation for place in marked.marked_places]
 
 
+def test_comments_and_revisions_share_no_id(tmp_path, write, marked):
+    """In WordprocessingML an annotation's id is unique in the document, whatever its kind."""
+    write([replace(marked, comments=[Comment(0, 5, "Who?")], end_comment="Good.")], tmp_path)
+    with zipfile.ZipFile(tmp_path / "students/Zoë.docx") as package:
+        body, comments = (etree.fromstring(package.read(f"word/{part}.xml")) for part in ("document", "comments"))
+    comment_ids = comments.xpath("//w:comment/@w:id", namespaces=WORD)
+    ids = comment_ids + body.xpath("//w:ins/@w:id | //w:del/@w:id", namespaces=WORD)
+    assert len(set(map(int, ids))) == len(ids) == 8
+    for anchor in ("commentRangeStart", "commentRangeEnd", "commentReference"):
+        assert sorted(body.xpath(f"//w:{anchor}/@w:id", namespaces=WORD)) == sorted(comment_ids)
+
+
+@pytest.mark.parametrize("name", ["students/Zoë.docx", "lesson.docx"])
+def test_word_opens_no_file_in_compatibility_mode(tmp_path, write, marked, name):
+    write([marked], tmp_path)
+    with zipfile.ZipFile(tmp_path / name) as package:
+        settings = etree.fromstring(package.read("word/settings.xml"))
+    mode = "w:compat/w:compatSetting[@w:name='compatibilityMode'][@w:uri='http://schemas.microsoft.com/office/word']"
+    assert settings.xpath(f"{mode}/@w:val", namespaces=WORD) == ["15"]
+
+
 @pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not on PATH")
 @pytest.mark.slow
 def test_libreoffice_sees_the_changes_and_comments(tmp_path, write, marked):
