@@ -93,6 +93,7 @@ class Assessment:
     `student_id` is the school system's, where it has one that is the same in every assignment.
     `sentences` says which sentences read as right once corrected. It is empty if none was read back.
     `is_accepted` says that the teacher has seen these very scores and warnings, and accepted the grade.
+    `scorer` is a digest of the scorer's weights, in a class's results. Only one scorer's scores can be compared.
     """
 
     id: str
@@ -118,6 +119,7 @@ class Assessment:
     set_aside: list[tuple[int, int]] = field(default_factory=list)
     sentences: list[SentenceState] = field(default_factory=list)
     is_accepted: bool = False
+    scorer: str = ""
 
     @property
     def own_text(self) -> str:

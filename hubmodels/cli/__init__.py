@@ -10,7 +10,19 @@ from importlib import import_module
 from hubmodels import __version__
 from hubmodels.core.errors import HubmodelsError
 
-_COMMANDS = ("assess", "progress", "correct", "explain", "fit", "audit", "similarity", "export", "app", "download")
+_COMMANDS = (
+    "assess",
+    "progress",
+    "correct",
+    "explain",
+    "fit",
+    "audit",
+    "similarity",
+    "export",
+    "app",
+    "restore",
+    "download",
+)
 # At Python's default, collections take a sixth of the time to start.
 _OBJECTS_PER_COLLECTION = 300_000
 # The engine's threads need the interpreter for a moment between long products, and by default wait 5 ms for it.

@@ -1,18 +1,13 @@
 """Give essays a level, scores and corrections."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from hubmodels.cli import reading, sheets
-from hubmodels.cli.shared import add_mode_argument, add_model_arguments, chosen_assessor, say
+from hubmodels.cli.shared import add_mode_argument, add_model_arguments, say
 from hubmodels.core.errors import InputError
 from hubmodels.core.registry import models_behind
 from hubmodels.core.scales import OUTPUTS
-
-if TYPE_CHECKING:
-    from hubmodels.assessment.records import Assessment
 
 
 def _outputs(value: str) -> list[str]:
@@ -24,11 +19,12 @@ def _outputs(value: str) -> list[str]:
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_model_arguments(parser, models_behind(OUTPUTS))
-    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="documents, tables, folders or zip files")
+    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="documents, tables, folders or zip files")
     parser.add_argument("--out", type=Path, default=Path("marked"), metavar="DIR", help="default: marked")
-    parser.add_argument("--only", type=_outputs, default=OUTPUTS, help=f"some of {','.join(OUTPUTS)}")
+    parser.add_argument("--only", type=_outputs, help=f"some of {','.join(OUTPUTS)}")
     reading.add_class_arguments(parser)
     add_mode_argument(parser)
+    parser.set_defaults(mode=None)  # A class keeps its own, unless one is given.
     parser.add_argument("--class", dest="class_name", metavar="NAME", help="also keep them for the app, in this class")
     parser.add_argument("--title", metavar="NAME", help="with --class, the assignment that they belong to")
     meaning = "with --class, take a name that only one earlier student has to be that student"
@@ -38,35 +34,59 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 @reading.naming_flags()
 def run(options: Namespace) -> None:
-    from tqdm import tqdm
-
+    from hubmodels.classroom.storage.flags import settings_from_flags
     from hubmodels.reports.folder import OutputFolder
 
-    if (options.class_name is None) != (options.title is None) or (options.match_names and not options.class_name):
-        raise InputError("To keep a class for the app, give both --class and --title.")
-    out, folder = options.out, OutputFolder(options.out)
-    sheets.check_sheet_arguments(options)
-    found = reading.read_class(options, folder)
-    choices, earlier = sheets.sheet_choices(options), sheets.earlier_drafts(options, found.documents)
+    _check(options)
+    folder = OutputFolder(options.out)
+    previous_title = _previous_title(options)
+    found = reading.read_class(options, folder.earlier_files)
+    choices = settings_from_flags(vars(options) | ({"previous": None} if previous_title else {}))
 
-    from hubmodels.classroom.marking.job import Handback, Place, mark_to_folder, mark_to_store
-    from hubmodels.classroom.storage.store import Task
+    from hubmodels.classroom.folders.own_class import Place
+    from hubmodels.classroom.marking import command, workers
+    from hubmodels.core.sharding import join_processes
     from hubmodels.reports.class_files import CLASS_REPORT, GRADEBOOK, SHEETS
 
-    warnings = list[str]()
+    if not join_processes():
+        workers.serve()
+        return
+    said = set[str]()
 
-    def watched(records: Iterable["Assessment"], total: int) -> Iterator["Assessment"]:
-        for record in tqdm(records, total=total, desc="Assessing", unit="essay"):
-            warnings.extend(f"{record.id}: {warning}" for warning in record.warnings)
-            yield record
+    def say_once(message: str) -> None:
+        if message not in said:
+            said.add(message)
+            say(reading.with_flag(message))
 
-    task = Task(options.prompt, tuple(name for name in OUTPUTS if name in options.only), options.mode)
-    job = chosen_assessor(options), found, task, folder, watched, Handback(reading.grading(options), choices, earlier)
-    if options.class_name is None:
-        notes = mark_to_folder(*job)
-    else:
-        place = Place(options.class_name, options.title, options.match_names, sheets.previous_title(options))
-        notes = mark_to_store(*job, place)
-    if notes is not None:
-        unsaid = [reading.with_flag(note) for note in (*notes, *folder.notes) if note not in found.notices]
-        say(*warnings, *unsaid, f"Done. Start with {out / CLASS_REPORT} and {out / GRADEBOOK}", f"Print {out / SHEETS}")
+    say(*found.choices)
+    order = command.Order(
+        found,
+        folder,
+        checkpoints=choices.pop("checkpoints", {}),
+        choices=choices,
+        place=Place(options.class_name, options.title) if options.class_name is not None else None,
+        adds=options.add,
+        previous_title=previous_title,
+        confirms_names=options.match_names,
+        second_file=options.second_file,
+        removed_worksheet=options.remove_worksheet,
+    )
+    command.carry_out(order, say_once)
+    out = options.out
+    say(f"Done. Start with {out / CLASS_REPORT} and {out / GRADEBOOK}", f"Print {out / SHEETS}")
+
+
+def _check(options: Namespace) -> None:
+    if (options.class_name is None) != (options.title is None) or (options.match_names and not options.class_name):
+        raise InputError("To keep a class for the app, give both --class and --title.")
+    if not (options.paths or options.add or options.class_name):
+        raise InputError("Name the essays: documents, tables, folders or zip files.")
+    if options.previous:
+        previous = Path(options.previous).resolve()
+        if options.out.resolve() == (previous.parent if previous.is_file() else previous):
+            raise InputError("The second drafts would replace the first. Give --out a folder other than --previous.")
+
+
+def _previous_title(options: Namespace) -> str | None:
+    is_title = options.previous and options.class_name and not Path(options.previous).exists()
+    return options.previous if is_title else None

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from hubmodels.core.errors import InputError
+from hubmodels.core.notices import OptionError
 from hubmodels.documents.records import Account, Document, Sheet
 from hubmodels.documents.rosters import Roster, Worksheet
 
-_SHARED_ID = "Another text has the same id."
+SHARED_ID = "Another text has the same id."
 
 
 @dataclass
@@ -29,6 +30,12 @@ class Submissions(Account):
             for name, sheet in self.sheets.items()
         ]
 
+    def as_late_work(self) -> "Submissions":
+        """For a class that has its essays, a worksheet alone is no error."""
+        if self.worksheets and not self.documents and not isinstance(self.error, OptionError):
+            return replace(self, error=None)
+        return self
+
 
 def with_worksheets_details(documents: Sequence[Document], worksheets: Sequence[Worksheet]) -> list[Document]:
     """Canvas's file names hold no readable name, and Moodle's no lasting id, but their worksheets do."""
@@ -44,8 +51,8 @@ def with_worksheets_details(documents: Sequence[Document], worksheets: Sequence[
 def noting_shared_ids(documents: Sequence[Document]) -> list[Document]:
     counts = Counter(document.id for document in documents)
     return [
-        replace(document, notes=(*document.notes, _SHARED_ID))
-        if counts[document.id] > 1 and _SHARED_ID not in document.notes
+        replace(document, notes=(*document.notes, SHARED_ID))
+        if counts[document.id] > 1 and SHARED_ID not in document.notes
         else document
         for document in documents
     ]

@@ -104,8 +104,7 @@ def write_reports(marking: Marking, records: Iterable[Assessment], folder: Folde
     sheets = []
     returns = Returns(marking.submissions, marking.scales, marking.grading)
     lines = []
-    for found, document, names in zip(records, marking.submissions.documents, marking.student_files, strict=True):
-        record = marking.finished(replace(found, student_id=document.student_id))
+    for record, document, names in zip(records, marking.submissions.documents, marking.student_files, strict=True):
         lines.append(f"{json.dumps(record.to_dict())}\n".encode())
         gradebook.add(record)
         report.add(record)

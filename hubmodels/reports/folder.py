@@ -32,18 +32,18 @@ class Folder:
 class OutputFolder(Folder):
     """A ledger gets each file's name and hash before the file takes its place, so no file of ours is ever unlisted.
 
-    `memory` is what the last run to finish left for the next one. `notes` say where its files were kept.
+    `notes` say where an earlier run's files were kept.
     """
 
     def __init__(self, path: Path) -> None:
-        self.path, self.workings = path, path / OUTPUT_MARK
+        self.path = path
+        self.workings = path / OUTPUT_MARK
+        self.store = self.workings / "class.sqlite"
+        self.notes: list[Notice] = []
         self._ledger = self.workings / "written.jsonl"
         self._earlier: dict[str, set[str]] = {}
         self._written: dict[str, str] = {}
         self._read_ledger()
-        self._memory = self.workings / "class.json"
-        self.memory = self._memory.read_bytes() if self._memory.is_file() else b""
-        self.notes: list[Notice] = []
 
     @property
     def earlier_files(self) -> list[Path]:
@@ -52,8 +52,7 @@ class OutputFolder(Folder):
     @contextmanager
     def claimed(self, names: Collection[str]) -> Iterator[None]:
         """Refuses at once if any of `names` is someone else's. On success, clears what an earlier run left over."""
-        for name in names:
-            self._check(name)
+        self.check(names)
         self.workings.mkdir(parents=True, exist_ok=True)
         try:
             with FileLock(self.workings / "lock", timeout=0):
@@ -64,33 +63,50 @@ class OutputFolder(Folder):
                 f"Another run is writing to {self.path}. Wait for it, or choose another folder."
             ) from error
 
+    def check(self, names: Collection[str]) -> None:
+        """Refuses to replace a file that is someone else's, or that is open in a program which locks it."""
+        for name in names:
+            path = self.path / name
+            with _unless_locked(path):
+                if (path.exists() or path.is_symlink()) and not self._is_ours(name):
+                    cause = (
+                        "has been changed since it was written" if name in self._earlier else "is not from hubmodels"
+                    )
+                    raise InputError(
+                        f"The results would replace {path}, which {cause}. Move it, or choose another folder."
+                    )
+                if path.exists():
+                    path.open("r+b").close()
+
     def write(self, name: str, content: bytes) -> None:
+        self.check([name])
+        path = self.path / name
+        self._written[name] = hashlib.sha256(content).hexdigest()
+        if path.exists() and _digest(path) != self._written[name]:
+            self._keep_earlier()
         draft = self.workings / "draft"
         draft.write_bytes(content)
-        self.adopt(name, draft)
+        with self._ledger.open("a", encoding="utf-8") as ledger:
+            ledger.write("\n" + _entry(name, self._written[name]))
+        path.parent.mkdir(exist_ok=True)
+        with _unless_locked(path):
+            draft.replace(path)
 
     def read(self, name: str) -> bytes:
         return (self.path / name).read_bytes()
 
-    def adopt(self, name: str, draft: Path) -> None:
-        self._check(name)
-        self._written[name] = _digest(draft)
-        if (self.path / name).exists() and _digest(self.path / name) != self._written[name]:
-            self._keep_earlier()
-        with self._ledger.open("a", encoding="utf-8") as ledger:
-            ledger.write("\n" + _entry(name, self._written[name]))
-        (self.path / name).parent.mkdir(exist_ok=True)
-        draft.replace(self.path / name)
+    def retire(self, *names: str) -> None:
+        """Removes these from its workings, after a copy of any file is kept with the earlier results."""
+        for path in (self.workings / name for name in names):
+            if path.is_dir():
+                shutil.rmtree(path)
+            elif path.exists():
+                self._keep_earlier()
+                path.unlink()
 
     def _is_ours(self, name: str) -> bool:
         path = self.path / name
         return path.is_file() and _digest(path) in self._earlier.get(name, ())
-
-    def _check(self, name: str) -> None:
-        path = self.path / name
-        if (path.exists() or path.is_symlink()) and not self._is_ours(name):
-            cause = "has been changed since it was written" if name in self._earlier else "is not from hubmodels"
-            raise InputError(f"The results would replace {path}, which {cause}. Move it, or choose another folder.")
 
     def _read_ledger(self) -> None:
         for line in self._ledger.read_bytes().splitlines() if self._ledger.is_file() else ():
@@ -108,7 +124,7 @@ class OutputFolder(Folder):
         shelf = self.workings / "earlier"
         shutil.rmtree(draft := shelf / "unfinished", ignore_errors=True)
         names = [name for name in self._earlier if self._is_inside(name) and self._is_ours(name)]
-        for file in (*(self.path / name for name in names), self._ledger, self._memory):
+        for file in (*(self.path / name for name in names), *self.workings.glob("*.*")):
             if file.is_file():
                 copy = draft / file.resolve().relative_to(self.path.resolve())
                 copy.parent.mkdir(parents=True, exist_ok=True)
@@ -123,13 +139,22 @@ class OutputFolder(Folder):
             is_respelt = any(_is_same(path, self.path / new) for new in self._written if new.lower() == name.lower())
             if self._is_inside(name) and not is_respelt and self._is_ours(name):
                 self._keep_earlier()
-                path.unlink()
+                with _unless_locked(path):
+                    path.unlink()
         draft = self.workings / "draft"
-        if self.memory:
-            draft.write_bytes(self.memory)
-            draft.replace(self._memory)
         draft.write_text("\n".join(_entry(*item) for item in self._written.items()), "utf-8")
         draft.replace(self._ledger)
+
+
+@contextmanager
+def _unless_locked(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except PermissionError as error:
+        raise InputError(
+            f"{path} is open in another program, such as Excel, or is read-only. Close it, and run the same command "
+            "again. Essays that have been marked are not marked again."
+        ) from error
 
 
 def _is_same(first: Path, second: Path) -> bool:

@@ -7,8 +7,8 @@ import gradio as gr
 
 from hubmodels.assessment import embeddings
 from hubmodels.assessment.assessor import Assessor
-from hubmodels.classroom.intake.uploads import on_disk
 from hubmodels.core.errors import HubmodelsError, InputError
+from hubmodels.core.scratch import on_disk
 from hubmodels.models.dictionary.lookup import Dictionary
 from hubmodels.models.dictionary.paths import joining_paths
 from hubmodels.models.scorer.word_vectors import MAX_GLOVE_WORDS, WordVectors, glove_vectors, spacy_vectors

@@ -5,11 +5,11 @@ from typing import Any
 
 import gradio as gr
 
-from hubmodels.classroom.intake.uploads import on_disk
 from hubmodels.classroom.storage import scorers
 from hubmodels.classroom.storage.database import checked_name
 from hubmodels.classroom.storage.store import Store
 from hubmodels.core.errors import HubmodelsError, InputError
+from hubmodels.core.scratch import on_disk
 from hubmodels.documents import ReadingOptions, preview_submissions, read_text
 from hubmodels.documents.columns import find_column
 from hubmodels.models.scorer.key_phrases import rubric_phrases

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from hubmodels.classroom.storage.sheet_choices import choose, options_of
+from hubmodels.classroom.storage.choices import choose, options_of
 from hubmodels.classroom.storage.store import Assignment, Store
 from hubmodels.reports.class_files import LESSON
 from hubmodels.reports.lesson import Lesson, Part

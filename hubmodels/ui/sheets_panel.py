@@ -6,7 +6,7 @@ from html import escape
 
 from hubmodels.assessment.records import Assessment
 from hubmodels.classroom.handback.exporting import marked_class
-from hubmodels.classroom.storage.sheet_choices import choose
+from hubmodels.classroom.storage.choices import choose
 from hubmodels.classroom.storage.store import Assignment, Store
 from hubmodels.reports import options as read
 from hubmodels.reports.class_files import SHEETS, Marking, is_assessed
@@ -37,7 +37,7 @@ def _sheets_html(store: Store, assignment: Assignment) -> str:
     look.append(controls.field("codes", "Your own names for codes", renamed, "Such as Art=A, Sp=S"))
     groups = {"Style": "".join(look), "Focus": _focus_html(options, records), "The task": _task_html(options)}
     choices = "".join(f"<fieldset><legend>{title}</legend>{body}</fieldset>" for title, body in groups.items())
-    preview = _preview_html(marking, records, assignment.settings.get("previewed"))
+    preview = _preview_html(marking, records, None)
     return f'<div class="dk-choices"><div>{choices}</div><div>{preview}</div></div>'
 
 
@@ -77,7 +77,7 @@ def _preview_html(marking: Marking, records: Sequence[Assessment], previewed: st
     if not records:
         return "<p>No essay has been marked yet.</p>"
     record = next((record for record in records if record.id == previewed), records[0])
-    page = sheets_page("Sheet", [marking.sheet(marking.finished(record))]).decode()
+    page = sheets_page("Sheet", [marking.sheet(record)]).decode()
     chosen = controls.select("previewed", "Preview", {found.id: found.id for found in records}, record.id)
     frame = f'<iframe class="dk-sheet" title="The sheet" sandbox="" srcdoc="{escape(page)}"></iframe>'
     return controls.row(chosen, controls.file_button(SHEETS, "Save all, to print")) + frame
@@ -98,12 +98,11 @@ def _change(store: Store, assignment: Assignment, form: Form) -> None:
         "points": read.read_points(typed("points")),
     }
     choose(store, assignment.id, **choices, **{name: name in form for name in (*_SWITCHES, "is_formal")})
-    store.update_settings(assignment.id, previewed=typed("previewed"))
 
 
 def _file(store: Store, assignment: Assignment, name: str) -> bytes:
     marking, records = marked_class(store, assignment.id)
-    sheets = (marking.sheet(marking.finished(record)) for record in records if is_assessed(record))
+    sheets = (marking.sheet(record) for record in records if is_assessed(record))
     return sheets_page(assignment.title, sheets)
 
 

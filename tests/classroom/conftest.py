@@ -1,6 +1,6 @@
 import pytest
 
-from hubmodels.classroom.intake import uploads as intake
+from hubmodels.classroom.intake.arrivals import add_essays
 from hubmodels.classroom.marking.background import Marker
 from hubmodels.classroom.storage.store import Store
 from hubmodels.documents import Document, Submissions
@@ -22,9 +22,9 @@ def add(store):
     """Adds essays, each a Document or a name and a text, and gives the assignment's id."""
 
     def added(*essays, title="Sport", class_name="9B"):
-        documents = [e if isinstance(e, Document) else Document(e[0], e[1], name=e[0]) for e in essays]
+        documents = [e if isinstance(e, Document) else Document(e[0], e[1], name=e[0], row=2) for e in essays]
         assignment = store.assignment_named(class_name, title)
-        intake.add_essays(store, assignment.id, Submissions(documents=documents))
+        add_essays(store, assignment.id, Submissions(documents=documents))
         return assignment.id
 
     return added

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from hubmodels.assessment.records import Assessment
-from hubmodels.classroom.handback.drafts import last_drafts, read_results
+from hubmodels.classroom.folders.results import read_results
+from hubmodels.classroom.handback.drafts import among_results
 from hubmodels.core.errors import InputError
 from hubmodels.documents import Document
 
@@ -12,8 +13,8 @@ TOWN = "My town is near the sea, so we often swim after school."
 
 
 def pairs(documents, earlier):
-    found, notes = last_drafts(documents, earlier)
-    return {name: record.id for name, record in found.items()}, notes
+    found, notes = among_results(documents, earlier)
+    return {documents[place].id: record.id for place, record in found.items()}, notes
 
 
 def test_moodles_number_changes_but_the_name_does_not():
@@ -24,10 +25,12 @@ def test_moodles_number_changes_but_the_name_does_not():
     assert note.startswith("Cy Diaz (1): no earlier draft")
 
 
-def test_the_schools_id_outweighs_the_name():
+def test_the_schools_id_counts_only_with_a_name_that_agrees():
     earlier = [Assessment("a", CATS, name="Ana Ruiz", student_id="7")]
-    assert pairs([Document("b", CATS, name="Ana Vega", student_id="7")], earlier)[0] == {"b": "a"}
+    assert pairs([Document("b", TOWN, name="Ruiz Vega, Ana", student_id="7")], earlier)[0] == {"b": "a"}
     assert pairs([Document("b", CATS, name="Ana Ruiz", student_id="8")], earlier)[0] == {}
+    found, notes = pairs([Document("b", CATS, name="Abe New", student_id="7")], earlier)
+    assert (found, notes[0][:38]) == ({}, "Ana Ruiz and Abe New have the same id,")
 
 
 def test_namesakes_are_told_apart_by_their_words_or_not_at_all():

@@ -2,16 +2,11 @@ import os
 import shutil
 import subprocess
 import sys
-from types import SimpleNamespace
 
 import pytest
 
 from hubmodels.assessment.assessor import Assessor
-from hubmodels.assessment.checkpoints import Checkpoints
-from hubmodels.assessment.records import Assessment
-from hubmodels.classroom.marking.resuming import assess_resumably
 from hubmodels.cli import main
-from hubmodels.documents import Document
 from hubmodels.models import BUNDLED
 
 ESSAYS = {"ana": "My aunt has three rabbit.", "bo": "He like tennis.", "cy": "My aunt has three rabbit."}
@@ -52,22 +47,27 @@ def test_after_a_kill_the_same_command_gives_the_same_files(tmp_path, command, a
     assert visible(tmp_path / "out") == visible(tmp_path / "whole")
 
 
-def test_a_resumed_run_goes_on_from_the_essay_that_was_not_finished(tmp_path):
-    documents, seen = [Document(str(n), f"Essay number {n}.") for n in range(7)], []
+def test_a_resumed_run_goes_on_from_the_essay_that_was_not_finished(tmp_path, command, fake_models, monkeypatch):
+    seen, fill = [], Assessor._fill
 
-    def assess(missing, only, mode):
-        seen.append([document.text for document in missing])
-        for document in missing:
-            if document.text == documents[4].text and len(seen) == 1:
-                raise KeyboardInterrupt
-            yield Assessment(document.id, document.text)
+    def interrupted(self, record, *rest):
+        seen.append(record.text)
+        if len(seen) == 2:
+            raise KeyboardInterrupt
+        fill(self, record, *rest)
 
-    assessor = SimpleNamespace(assess=assess, models=SimpleNamespace(checkpoints=Checkpoints()))
-    with pytest.raises(KeyboardInterrupt):
-        list(assess_resumably(assessor, documents, ["cefr"], "minimal", tmp_path))
-    records = list(assess_resumably(assessor, documents, ["cefr"], "minimal", tmp_path))
-    assert [(record.id, record.text) for record in records] == [(d.id, d.text) for d in documents]
-    assert seen[1] == seen[0][4:]
+    monkeypatch.setattr(Assessor, "_fill", interrupted)
+    monkeypatch.setattr("hubmodels.assessment.assessor._BATCH_CHARACTERS", 1)
+    assert [main([*command, str(tmp_path / "out")]) for _ in range(2)] == [130, 0]
+    assert seen == [ESSAYS["ana"], ESSAYS["bo"], ESSAYS["bo"]]
+
+
+@pytest.mark.parametrize("kept", [[], ["--class", "9B", "--title", "Pets"]])
+def test_another_version_marks_again(tmp_path, command, fake_models, store, assessed, monkeypatch, kept):
+    command += [str(tmp_path / "out"), *kept]
+    assert (main(command), main(command), len(assessed)) == (0, 0, 2)
+    monkeypatch.setattr("hubmodels.__version__", "99.0")
+    assert (main(command), len(assessed)) == (0, 4)
 
 
 @pytest.mark.slow

@@ -33,7 +33,8 @@ def test_other_files_are_not_scorers(store, archive):
 @pytest.mark.slow
 def test_the_command_takes_a_scorers_zip_and_the_app_goes_on_with_it(store, add, mark, fake_models, tmp_path):
     (tmp_path / "mine.zip").write_bytes(scorers.packed(RELEASED))
-    (tmp_path / "ana.txt").write_text(text := "He like the garden and the old piano.")
+    text = "He like the garden and the old piano."
+    (tmp_path / "ana.csv").write_text(f"name,text\nAna,{text}\n")
     flags = [
         "--scorer",
         str(tmp_path / "mine.zip"),
@@ -44,7 +45,7 @@ def test_the_command_takes_a_scorers_zip_and_the_app_goes_on_with_it(store, add,
         "--title",
         "Sport",
     ]
-    assert main(["assess", str(tmp_path / "ana.txt"), *flags]) == 0
+    assert main(["assess", str(tmp_path / "ana.csv"), *flags]) == 0
     first, late = mark(add(("Ben", text)))
     assert list(first.record.scores) == json.loads((RELEASED / "config.json").read_text())["traits"]
     assert late.record.scores == first.record.scores

@@ -1,21 +1,25 @@
 import json
-import sqlite3
-import stat
+import os
+import subprocess
 import sys
+import tempfile
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from hubmodels.classroom.handback import exporting
-from hubmodels.classroom.intake import roster
+from hubmodels.classroom.intake import deleting, roster
 from hubmodels.classroom.intake import uploads as intake
 from hubmodels.classroom.marking.background import Marker
 from hubmodels.classroom.reviewing import history
 from hubmodels.classroom.reviewing.review import key_of, rule_of
-from hubmodels.classroom.storage.store import NOT_MARKED, Store, Task
+from hubmodels.classroom.storage import backups
+from hubmodels.classroom.storage.choices import choose
+from hubmodels.classroom.storage.store import NOT_MARKED, Store
 from hubmodels.cli import main
-from hubmodels.core.errors import HubmodelsError, InputError, ModelUnavailableError
+from hubmodels.core.errors import InputError, ModelUnavailableError
+from hubmodels.core.scratch import on_disk
 from hubmodels.documents import Document
 
 ANA = ("Ana", "He like tennis. My aunt has three rabbit.")
@@ -29,7 +33,7 @@ def reject_first(store, essay):
 
 def test_marking_again_keeps_the_review(store, add, mark):
     reject_first(store, *mark(assignment_id := add(ANA)))
-    store.update_assignment(assignment_id, task=Task(only=("edits",)))
+    choose(store, assignment_id, only=["edits"])
     mark(assignment_id)
     (essay,) = Store.open().essays(assignment_id)
     assert (essay.result.cefr, essay.result.corrected) == (None, "He likes tennis. My aunt has three rabbits.")
@@ -78,13 +82,6 @@ def test_a_rule_is_rejected_for_late_work_too_and_changes_are_undone_in_order(st
     assert [len(essay.record.edits) for essay in store.essays(assignment_id)] == [2, 1]
 
 
-def test_adding_loses_nothing_and_repeats_nothing(store, add):
-    add(ANA, Document("Ben", "", "It is a picture."))
-    essays = store.essays(add(ANA, BEN, ("Ana", "Another text."), title=" sport ", class_name="9b"))
-    assert [essay.document.text for essay in essays] == [ANA[1], BEN[1], "Another text."]
-    assert "same id" in essays[2].record.warnings[-1]
-
-
 def test_any_text_is_kept_exactly(store, add):
     lines = (Path(__file__).parents[1] / "hard-inputs.jsonl").read_text("utf-8").split("\n")
     texts = [*(json.loads(line)["input"] for line in lines if line), "a\0b \ud800 c"]
@@ -103,12 +100,12 @@ def test_students_are_joined_by_school_id_or_confirmed_name_and_never_by_number(
         return Document(f"Sam ({number})", "Text.", name="Sam", number=str(number), student_id=student_id)
 
     add(Document("a", "Text.", name="Mina Park"), sam(1), sam(2), Document("k", "Text.", name="Kim", student_id="7"))
-    second = add(("Park, Mina", "Text."), sam(1), Document("k2", "Text.", name="K. Lee", student_id="7"), title="Two")
+    second = add(("Park, Mina", "Text."), sam(1), Document("k2", "Text.", name="Kim Lee", student_id="7"), title="Two")
     assert names(store) == [("Kim", 2), ("Mina Park", 1), ("Park, Mina", 1), ("Sam", 1), ("Sam", 1), ("Sam", 1)]
     roster.confirm_names(store, class_id := store.assignment(second).class_id)
     assert names(store) == [("Kim", 2), ("Mina Park", 2), ("Sam", 1), ("Sam", 1), ("Sam", 1)]
     with pytest.raises(InputError, match="two people"):
-        roster.merge(store, class_id, [student.id for student in store.students(class_id)[2:4]])
+        roster.merge(store, class_id, [[student.id for student in store.students(class_id)[2:4]]])
     roster.separate(store, store.essays(second)[0].id)
     assert (len(names(store)), roster.likely_matches(store, class_id)) == (6, [])
 
@@ -141,36 +138,52 @@ def test_a_late_worksheet_gives_ids_and_gets_the_teachers_comment(store, moodle)
     assert b"Lovely." in exporting.exported(store, moodle)[0]["moodle-grades.csv"]
 
 
-@pytest.mark.parametrize("what", ["student", "assignment", "class"])
-def test_what_is_deleted_leaves_no_trace_in_the_file(store, moodle, what):
+@pytest.mark.parametrize("what", ["essay", "student", "assignment", "class"])
+def test_what_is_deleted_leaves_no_trace_in_the_store_or_its_backups(store, moodle, what):
+    def traces_left():
+        kept = b"".join(path.read_bytes() for path in store.path.parent.rglob("*") if path.is_file())
+        return [trace for trace in traces if trace in kept]
+
     (essay,) = (essay for essay in store.essays(moodle) if "Zebedee" in essay.document.id)
     history.change_review(store, essay.id, "", lambda found: replace(found.review, end_comment="Marvellous"))
+    unanswered = store.assignment_named("9B", "Winter").id
+    if what != "assignment":
+        intake.add_upload(store, unanswered, "Ben Oak_2_assignsubmission_file_essay.txt", COPIED.encode())
+        intake.add_upload(store, unanswered, "grades.csv", WORKSHEET.encode())
+        intake.add_uploads(store, unanswered, None)
     traces = [b"Zebedee", b"Xylophones", b"zq@example", b"Marvellous"]
-    assert all(trace in store.path.read_bytes() for trace in traces)
-    if what == "student":
-        roster.delete_student(store, essay.student_id)
-        assert [essay.document.name for essay in store.essays(moodle)] == ["Ben Oak"]
+    assert (traces_left(), len(backups.listed(store.path))) == (traces, 1)
+    if what in ("essay", "student"):
+        getattr(deleting, f"delete_{what}")(store, essay.id if what == "essay" else essay.student_id)
+        (ben,) = store.essays(moodle)
+        assert "near-duplicate of another: an essay that was removed" in " ".join(ben.record.warnings)
+        assert [slot.name for slot in store.worksheets(moodle)[0].slots] == ["Ben Oak"]
     else:
         getattr(store, f"delete_{what}")(1)
-    assert [trace for trace in traces if trace in store.path.read_bytes()] == []
-    assert list(store.path.parent.iterdir()) == [store.path]
+    assert traces_left() == []
 
 
-def test_a_backup_opens_in_the_files_place(store, add, tmp_path):
-    assignment_id = add(ANA)
-    (tmp_path / "copy").write_bytes(store.backup())
-    assert Store(tmp_path / "copy").essays(assignment_id) == store.essays(assignment_id)
-    assert sys.platform == "win32" or stat.S_IMODE(store.path.stat().st_mode) == 0o600
+def test_a_rename_shows_in_every_file(store, moodle):
+    (essay,) = (essay for essay in store.essays(moodle) if "Zebedee" in essay.document.id)
+    roster.rename_student(store, essay.student_id, "Zoe Quill")
+    files, _ = exporting.exported(store, moodle)
+    assert "students/Zoe Quill (1).docx" in files
+    assert b"near-duplicate of another: Zoe Quill (1)" in files["gradebook.csv"]
+    # Only what goes back to Moodle must be as Moodle has it.
+    assert [name for name, content in files.items() if b"Zebedee" in content] == [
+        "moodle-feedback.zip",
+        "moodle-grades.csv",
+    ]
 
 
-def test_a_newer_or_damaged_file_is_refused_and_left_alone(store):
-    sqlite3.connect(store.path).execute("PRAGMA user_version = 2")
-    with pytest.raises(HubmodelsError, match="newer hubmodels"):
+def test_files_that_a_killed_process_left_are_removed(store, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    program = "import os; from hubmodels.core.scratch import on_disk\nwith on_disk({'a.txt': b'Hi'}): os._exit(9)"
+    subprocess.run([sys.executable, "-c", program], env=os.environ | {"TMPDIR": str(tmp_path)})
+    with on_disk({"b.txt": b"In use"}):
+        assert sorted(path.name for path in tmp_path.rglob("*.txt")) == ["a.txt", "b.txt"]
         Store.open()
-    store.path.write_bytes(b"not a database" * 20)
-    with pytest.raises(HubmodelsError, match="backup"):
-        Store.open()
-    assert store.path.read_bytes() == b"not a database" * 20
+        assert [path.name for path in tmp_path.rglob("*.txt")] == ["b.txt"]
 
 
 def test_a_class_over_the_limit_adds_nothing(store):

@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from dataclasses import replace
 
 import docx
 import lxml.html
@@ -10,9 +11,10 @@ import pytest
 
 from hubmodels.classroom.handback.progress import folders_progress
 from hubmodels.classroom.intake import roster
-from hubmodels.classroom.storage.sheet_choices import options_of
+from hubmodels.classroom.storage.choices import options_of
 from hubmodels.cli import main
 from hubmodels.core.errors import InputError
+from hubmodels.core.results import Score
 from hubmodels.ui import lesson_panel, progress_panel, sheets_panel
 from tests.reports.essays import essay
 
@@ -100,9 +102,22 @@ def test_students_are_followed_by_id_or_by_a_confirmed_name_and_namesakes_never(
         return lxml.html.fromstring(report.page()).xpath("//section/h2/text()"), " ".join(notes)
 
     names, notes = followed(False)
-    assert names == ["Ana Ruiz"]
+    assert names == ["Ana"]
     assert re.search(r"more than one student.*Mina.*--match-names.*: Bo\.", notes)
-    assert followed(True)[0] == ["Ana Ruiz", "Bo"]
+    assert followed(True)[0] == ["Ana", "Bo"]
+
+
+def test_progress_refuses_folders_from_different_scorers(tmp_path):
+    def scored(trait, scorer):
+        return [replace(by("Bo", 1, "7"), scores={trait: Score(3, 2, 4)}, scorer=scorer)]
+
+    ours, same, old, other, other_trait = folders(
+        tmp_path, scored("mark", "a"), scored("mark", "a"), scored("mark", ""), scored("mark", "b"), scored("style", "")
+    )
+    assert folders_progress([old, ours, same], confirms_names=False)[0].names
+    for different in (other, other_trait):
+        with pytest.raises(InputError, match="different scorers"):
+            folders_progress([ours, different], confirms_names=False)
 
 
 def test_progress_refuses_what_it_cannot_use(tmp_path, capsys):

@@ -6,20 +6,20 @@ from pathlib import Path
 
 from hubmodels.assessment.assessor import Assessor
 from hubmodels.assessment.checkpoints import Checkpoints
-from hubmodels.classroom.marking import background
+from hubmodels.classroom.marking.planning import Plan
 from hubmodels.ui import launch
 from tests.fakes import FakeModels
 
-save_results = background.save_results
+save = Plan.save
 
 
-def save_and_hold(*arguments):
-    save_results(*arguments)
-    while "HOLD" in os.environ and Path(os.environ["HOLD"]).exists():
+def save_and_hold(plan, records):
+    save(plan, records)
+    while records and "HOLD" in os.environ and Path(os.environ["HOLD"]).exists():
         time.sleep(0.05)
 
 
-background.save_results = save_and_hold
+Plan.save = save_and_hold
 assessor = Assessor(Checkpoints())
 assessor.models = FakeModels(Checkpoints())
 launch(assessor)

@@ -1,43 +1,54 @@
 """An assignment as the teacher has left it, for the writers."""
 
-import tempfile
-from collections import Counter
-from pathlib import Path
+from collections.abc import Sequence
 
 from hubmodels.assessment.records import Assessment
-from hubmodels.classroom.storage.sheet_choices import options_of
-from hubmodels.classroom.storage.store import Assignment, Essay, Store
+from hubmodels.classroom.handback.drafts import last_drafts
+from hubmodels.classroom.handback.finishing import finished
+from hubmodels.classroom.intake.questions import open_questions
+from hubmodels.classroom.storage.choices import options_of
+from hubmodels.classroom.storage.store import Assignment, Store
+from hubmodels.core.notices import Notice
 from hubmodels.documents import Submissions
-from hubmodels.documents.sources import OUTPUT_MARK
 from hubmodels.reports.class_files import Marking, write_reports
-from hubmodels.reports.folder import OutputFolder
+from hubmodels.reports.folder import Folder
 
 
-def marked_class(store: Store, assignment_id: int) -> tuple[Marking, list[Assessment]]:
-    assignment, essays = store.assignment(assignment_id), store.essays(assignment_id)
-    submissions = Submissions(documents=[e.document for e in essays], worksheets=store.worksheets(assignment_id))
-    options = options_of(store, assignment)
-    only, earlier = assignment.marked_with.task.only, _last_drafts(store, assignment, essays)
-    marking = Marking(submissions, only, assignment.scales, assignment.grading, options, earlier)
-    return marking, [essay.record for essay in essays]
+def class_to_write(
+    store: Store, assignment_id: int, notices: Sequence[str] = ()
+) -> tuple[Marking, dict[int, Assessment]]:
+    """All that the writers need but the records, and each essay's last draft. It runs no model."""
+    assignment = store.assignment(assignment_id)
+    drafts, notes = last_drafts(store, assignment)
+    said = [*notices, *open_questions(store, assignment), *notes]
+    submissions = Submissions(
+        documents=[essay.document for essay in store.essays(assignment_id, has_profiles=False)],
+        worksheets=store.worksheets(assignment_id),
+        notices=[note if isinstance(note, Notice) else Notice(note) for note in said],
+    )
+    only = assignment.marked_with.task.only
+    return Marking(submissions, only, assignment.scales, assignment.grading, options_of(store, assignment)), drafts
 
 
-def _last_drafts(store: Store, assignment: Assignment, essays: list[Essay]) -> dict[str, Assessment]:
-    """By document id. An id that two essays have is left out, so that nobody is shown another's draft."""
-    earlier = store.essays(assignment.previous_id, has_profiles=False) if assignment.previous_id else []
-    drafts = {essay.student_id: essay for essay in earlier if essay.is_marked and not essay.document.problem}
-    uses = Counter(essay.document.id for essay in essays)
-    paired = (essay for essay in essays if essay.student_id in drafts and uses[essay.document.id] == 1)
-    return {essay.document.id: drafts[essay.student_id].record for essay in paired}
+def marked_class(store: Store, assignment_id: int, notices: Sequence[str] = ()) -> tuple[Marking, list[Assessment]]:
+    """The records are finished, and in the order of the store's essays."""
+    with store.snapshot():
+        marking, drafts = class_to_write(store, assignment_id, notices)
+        essays = store.essays(assignment_id)
+    return marking, [finished(marking, essay.record, drafts.get(essay.id)) for essay in essays]
+
+
+def finished_essay(store: Store, essay_id: int) -> tuple[Marking, Assessment]:
+    essay = store.essay(essay_id)
+    marking, drafts = class_to_write(store, essay.assignment.id)
+    return marking, finished(marking, essay.record, drafts.get(essay_id))
 
 
 def exported(store: Store, assignment_id: int) -> tuple[dict[str, bytes], list[str]]:
     """The files that `hubmodels assess` would write, and the notes on them."""
-    with tempfile.TemporaryDirectory() as scratch:
-        with (folder := OutputFolder(Path(scratch))).claimed([]):
-            notes = write_reports(*marked_class(store, assignment_id), folder)
-        paths = (path for path in sorted(folder.path.rglob("*")) if path.is_file() and OUTPUT_MARK not in path.parts)
-        return {path.relative_to(scratch).as_posix(): path.read_bytes() for path in paths}, notes
+    folder = Folder()
+    notes = write_reports(*marked_class(store, assignment_id), folder)
+    return dict(sorted(folder.files.items())), notes
 
 
 def export_name(store: Store, assignment: Assignment) -> str:

@@ -4,11 +4,10 @@ import logging
 import queue
 import threading
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import lru_cache, partial
 
 from hubmodels.assessment.assessor import Assessor
-from hubmodels.classroom.marking.job import save_results, unmarked
+from hubmodels.classroom.marking import planning
 from hubmodels.classroom.storage import scorers
 from hubmodels.classroom.storage.database import GoneError
 from hubmodels.classroom.storage.store import Store
@@ -89,25 +88,29 @@ class Marker:
         assignment = store.assignment(assignment_id)
         if not assignment.is_marking:
             return
-        assessor, task = self.assessor_for(store, assignment.scorer_id), assignment.task
+        store.keep_daily_backup()
+        assessor = self.assessor_for(store, assignment.scorer_id)
+        task = assignment.task
         with MODEL_LOCK:
-            documents = unmarked(store, assignment, assessor)
-        for batch in _small_batches([replace(document, id=str(essay_id)) for essay_id, document in documents.items()]):
+            plan = planning.plan(store, assignment, assessor)
+        for batch in _small_batches(plan.documents):
             now = store.assignment(assignment_id)
             if not now.is_marking or (now.task, now.scorer_id) != (task, assignment.scorer_id):
                 return
             with MODEL_LOCK:
                 records = list(assessor.assess(batch, task.only, task.mode))
-            save_results(store, {int(record.id): record for record in records})
+            plan.save(records)
 
 
 def _small_batches(documents: Sequence[Document]) -> Iterator[list[Document]]:
     """The first essay goes alone, so that there is soon one to review."""
-    batch, room = [], 0
+    batch = []
+    room = 0
     for document in documents:
         batch.append(document)
         if (room := room - len(document.text)) <= 0:
             yield batch
-            batch, room = [], _BATCH_CHARACTERS
+            batch = []
+            room = _BATCH_CHARACTERS
     if batch:
         yield batch

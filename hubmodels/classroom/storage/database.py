@@ -1,4 +1,4 @@
-"""The SQLite file: where it is, its format, and transactions on it."""
+"""The SQLite file: where it is, and transactions on it."""
 
 import json
 import os
@@ -8,19 +8,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from platformdirs import user_data_path
 from pydantic import TypeAdapter
 
+from hubmodels.classroom.storage import backups, formats
 from hubmodels.core.errors import HubmodelsError, InputError
+from hubmodels.core.scratch import remove_abandoned
 
-FORMAT = 1
 FILE_NAME = "classes.sqlite"
 MAX_NAME = 100
-_PATIENCE_SECONDS = 30
 _adapter = cache(TypeAdapter)
 
 
@@ -54,34 +53,18 @@ class Database:
     """With no `path`, it is in memory only. Threads may share one, and processes may share its file."""
 
     def __init__(self, path: Path | None) -> None:
-        self.path, self._lock = path, threading.RLock()
-        if path:
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            path.touch(mode=0o600)
-        self._connection = sqlite3.connect(
-            path or ":memory:", _PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
-        )
-        self._connection.row_factory = sqlite3.Row
-        try:
-            self._prepare()
-        except sqlite3.DatabaseError as error:
-            raise HubmodelsError(f"Could not open {path}: {error}. Put a backup in its place, or move it.") from error
+        self.path = path
+        self._lock = threading.RLock()
+        if path and not path.exists():
+            formats.save(formats.new(), path)
+        self._connection = formats.opened(path) if path else formats.new()
+        if path and formats.is_outdated(self._connection):
+            backups.keep(self._connection, path, "before upgrading")
+            formats.upgrade(self._connection)
 
     def limit(self, size: int) -> None:
         """Past `size` bytes, a change is refused."""
         self.rows(f"PRAGMA max_page_count = {size // self.row('PRAGMA page_size')[0]}")
-
-    def _prepare(self) -> None:
-        # What is deleted is overwritten, and the file gives its space back.
-        self._connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
-        (found,) = self.row("PRAGMA user_version")
-        if found > FORMAT:
-            raise HubmodelsError(f"{self.path} was written by a newer hubmodels. Upgrade to open it.")
-        if not found:
-            schema = (files("hubmodels.classroom.storage") / "schema.sql").read_text("utf-8")
-            self._connection.executescript(
-                f"PRAGMA auto_vacuum = FULL; BEGIN IMMEDIATE; {schema} PRAGMA user_version = {FORMAT}; COMMIT"
-            )
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -97,6 +80,37 @@ class Database:
                     self._connection.execute("UPDATE revision SET number = number + 1")
             except sqlite3.OperationalError as error:
                 raise HubmodelsError(f"The change could not be saved: {error}.") from error
+
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """Changes are made only to see what comes of them, and are then undone."""
+        with self._lock:
+            self._connection.execute("BEGIN IMMEDIATE")
+            try:
+                yield
+            finally:
+                self._connection.rollback()
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """All that is read is from one moment."""
+        with self._lock:
+            if self._connection.in_transaction:
+                yield
+                return
+            with self._connection:
+                self._connection.execute("BEGIN")
+                yield
+
+    @contextmanager
+    def erasing(self) -> Iterator[None]:
+        """A transaction that deletes for good, so the automatic backups start afresh."""
+        remove_abandoned()
+        if self.path:
+            backups.remove_all(self.path)
+        with self.transaction():
+            yield
+        self.keep_daily_backup()
 
     def write(self, statement: str, *values: object) -> int:
         """Returns the id of the row that it inserts, if it inserts one."""
@@ -117,6 +131,34 @@ class Database:
         return self.row("SELECT number FROM revision")[0]
 
     def backup(self) -> bytes:
-        """A whole copy of the file, which opens in its place."""
+        """A whole copy of the file, for `restore`."""
         with self._lock:
             return self._connection.serialize()
+
+    def keep_daily_backup(self) -> None:
+        with self._lock:
+            if self.path and self.rows("SELECT id FROM classes"):
+                backups.keep_daily(self._connection, self.path)
+
+    def restore(self, backup: bytes) -> None:
+        """Puts a backup in place of everything, after keeping a copy of what is there."""
+        source = formats.loaded(backup)
+        with self._lock:
+            # A page that is still open must notice, and must not find another student's essay under an id it holds.
+            source.execute("UPDATE revision SET number = ?", (self.revision + 1,))
+            for table, last_id in self.rows("SELECT name, seq FROM sqlite_sequence"):
+                known = source.execute("DELETE FROM sqlite_sequence WHERE name = ? RETURNING seq", (table,)).fetchone()
+                source.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", (table, max([last_id, *(known or ())])))
+            if self.path:
+                backups.keep(self._connection, self.path, "before restoring")
+            source.backup(self._connection)
+
+
+def restore(path: Path, backup: bytes) -> None:
+    """As `Database.restore`, even if the file at `path` is too damaged to open."""
+    source = formats.loaded(backup)
+    try:
+        Database(path).restore(backup)
+    except formats.DamagedError:
+        backups.keep_damaged(path)
+        formats.save(source, path)

@@ -5,41 +5,53 @@ import sqlite3
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from pathlib import Path
+from typing import Literal, Self
 
 from hubmodels.assessment.records import Assessment
 from hubmodels.classroom.reviewing.review import Review
 from hubmodels.classroom.storage.database import Database, checked_name, default_path, from_json, to_json
+from hubmodels.classroom.storage.formats import DamagedError
+from hubmodels.classroom.storage.identity import with_labels
+from hubmodels.classroom.storage.settings import Settings, Task
 from hubmodels.core.errors import InputError
 from hubmodels.core.grading import Grading
-from hubmodels.core.scales import MODES, OUTPUTS, TRAIT_SCALES, Scale
+from hubmodels.core.scales import TRAIT_SCALES, Scale
+from hubmodels.core.scratch import remove_abandoned
 from hubmodels.documents import Document
 from hubmodels.documents.rosters import Worksheet
 
 NOT_MARKED = "This essay has not been marked yet."
+ANOTHER_TEXT = "This student handed in another text, which waits for you to say what it is."
+# A student's further file waits for the teacher, who makes it an essay, joins it to one, or sets it aside.
+State = Literal["essay", "waiting", "joined", "aside"]
+_FILES = "SELECT id, assignment_id, student_id, state, digest, document FROM essays"
 _ASSIGNMENTS = """
-    SELECT id, class_id, title, created, previous_id, scorer_id, task, marked_with, is_marking, failure,
-        rejected_rules, settings
+    SELECT id, class_id, title, created, previous_id, scorer_id, marked_with, is_marking, failure, rejected_rules,
+        settings
     FROM assignments"""
-
-
-@dataclass(frozen=True)
-class Task:
-    """What the students were asked to write, and what the models are asked for."""
-
-    prompt: str | None = None
-    only: tuple[str, ...] = OUTPUTS
-    mode: str = MODES[0]
+_ESSAYS = """
+    SELECT essays.id, student_id, name, label, document, notes, review, {result} AS result, EXISTS (
+        SELECT * FROM essays AS other WHERE other.student_id = essays.student_id
+            AND other.assignment_id = essays.assignment_id AND other.state = 'waiting' AND other.digest != ''
+    ) AS has_rival
+    FROM essays JOIN students ON students.id = student_id WHERE state = 'essay' AND {condition}"""
 
 
 @dataclass(frozen=True)
 class MarkedWith:
-    """What made all of an assignment's results. `fingerprint` is the checkpoints'."""
+    """What made all of an assignment's results. `fingerprint` is that of the checkpoints and of this version."""
 
-    task: Task = Task()
+    task: Task = field(default_factory=Task)
     scorer_id: int | None = None
     fingerprint: str = ""
     scales: dict[str, Scale] = field(default_factory=TRAIT_SCALES.copy)
+    scorer: str = ""
+
+    @property
+    def key(self) -> object:
+        """Results with another key are stale. The prompt is no part of it, since no model reads that."""
+        return self.fingerprint, self.task.only, self.task.mode
 
 
 @dataclass(frozen=True)
@@ -55,11 +67,13 @@ class Student:
     id: int
     name: str
     school_id: str
+    is_confirmed: bool = False
+    is_nameless: bool = False
 
 
 @dataclass(frozen=True)
 class Assignment:
-    """`previous_id` is the assignment that this is a later draft of. `settings` holds any JSON, by its user's name."""
+    """`previous_id` is the assignment that this is a later draft of."""
 
     id: int
     class_id: int
@@ -67,17 +81,20 @@ class Assignment:
     created: str
     previous_id: int | None
     scorer_id: int | None
-    task: Task
     marked_with: MarkedWith
     is_marking: bool
     failure: str
     rejected_rules: list[str]
-    settings: dict[str, Any]
+    settings: Settings
+
+    @cached_property
+    def task(self) -> Task:
+        return self.settings.part(Task)
 
     @property
     def grading(self) -> Grading:
         """One that was given for another scorer, and does not fit this one, counts for nothing."""
-        grading = Grading(**self.settings.get("grading", {}))
+        grading = self.settings.part(Grading)
         try:
             grading.applied(self.marked_with.scales)
         except InputError:
@@ -90,17 +107,32 @@ class Assignment:
 
 
 @dataclass(frozen=True)
+class File:
+    """Anything that a student handed in, as it was read."""
+
+    id: int
+    assignment_id: int
+    student_id: int
+    state: State
+    digest: str
+    document: Document
+
+    @property
+    def is_readable(self) -> bool:
+        return bool(self.digest) and not self.document.problem
+
+
+@dataclass(frozen=True)
 class Essay:
     """`result` is what the models said, and `record` is that with the teacher's `review`.
 
-    `notes` come from comparing it with the task and the class.
+    Its `document` and both of those have the student's name, and an id that no other essay here has.
     """
 
     id: int
     assignment: Assignment
     student_id: int
     document: Document
-    notes: list[str]
     is_marked: bool
     result: Assessment
     review: Review
@@ -114,7 +146,22 @@ class Store(Database):
     @classmethod
     def open(cls) -> Self:
         """The user's own."""
-        return cls(default_path())
+        try:
+            store = cls(default_path())
+        except DamagedError as error:
+            raise DamagedError(
+                f"{error} Run “hubmodels restore” to see the backups that can take its place."
+            ) from error
+        remove_abandoned()
+        store.keep_daily_backup()
+        return store
+
+    @classmethod
+    def open_if_any(cls, path: Path | None) -> Self:
+        """The store at `path`, or else the user's own. If there is none yet, an empty one in memory stands in."""
+        if not (path or default_path()).exists():
+            return cls(None)
+        return cls(path) if path else cls.open()
 
     def classes(self) -> list[SchoolClass]:
         return [SchoolClass(*row) for row in self.rows("SELECT id, name FROM classes ORDER BY name COLLATE NOCASE")]
@@ -130,10 +177,13 @@ class Store(Database):
             self.write("UPDATE classes SET name = ? WHERE id = ?", name, class_id)
 
     def delete_class(self, class_id: int) -> None:
-        self.write("DELETE FROM classes WHERE id = ?", class_id)
+        with self.erasing():
+            self.write("DELETE FROM classes WHERE id = ?", class_id)
 
     def students(self, class_id: int) -> list[Student]:
-        query = "SELECT id, name, school_id FROM students WHERE class_id = ? ORDER BY name COLLATE NOCASE, id"
+        query = """
+            SELECT id, name, school_id, is_confirmed, is_nameless FROM students
+            WHERE class_id = ? ORDER BY name COLLATE NOCASE, id"""
         return [Student(*row) for row in self.rows(query, class_id)]
 
     def assignments(self, class_id: int) -> list[Assignment]:
@@ -143,15 +193,22 @@ class Store(Database):
     def assignment(self, assignment_id: int) -> Assignment:
         return _assignment(self.row(f"{_ASSIGNMENTS} WHERE id = ?", assignment_id))
 
+    def find_assignment(self, class_name: str, title: str) -> Assignment | None:
+        classes = (found for found in self.classes() if _same(found.name, class_name))
+        assignments = (assignment for found in classes for assignment in self.assignments(found.id))
+        return next((found for found in assignments if _same(found.title, title)), None)
+
     def assignment_named(self, class_name: str, title: str) -> Assignment:
         """The class and the assignment are made if they are new."""
-        class_name, title = checked_name(class_name, "class"), checked_name(title, "assignment")
+        class_name = checked_name(class_name, "class")
+        title = checked_name(title, "assignment")
         with self.transaction():
+            if known := self.find_assignment(class_name, title):
+                return known
             class_id = next((found.id for found in self.classes() if _same(found.name, class_name)), None)
             class_id = class_id or self.write("INSERT INTO classes (name) VALUES (?)", class_name)
-            known = next((found.id for found in self.assignments(class_id) if _same(found.title, title)), None)
             return self.assignment(
-                known or self.write("INSERT INTO assignments (class_id, title) VALUES (?, ?)", class_id, title)
+                self.write("INSERT INTO assignments (class_id, title) VALUES (?, ?)", class_id, title)
             )
 
     def rename_assignment(self, assignment_id: int, title: str) -> None:
@@ -168,12 +225,8 @@ class Store(Database):
         changes = ", ".join(f"{name} = ?" for name in columns)
         self.write(f"UPDATE assignments SET {changes} WHERE id = ?", *values, assignment_id)
 
-    def update_settings(self, assignment_id: int, **settings: object) -> None:
-        with self.transaction():
-            self.update_assignment(assignment_id, settings=self.assignment(assignment_id).settings | settings)
-
     def delete_assignment(self, assignment_id: int) -> None:
-        with self.transaction():
+        with self.erasing():
             self.write("DELETE FROM assignments WHERE id = ?", assignment_id)
             self.forget_students_without_essays()
 
@@ -183,33 +236,57 @@ class Store(Database):
     def worksheets(self, assignment_id: int) -> list[Worksheet]:
         return from_json(list[Worksheet], self.row("SELECT worksheets FROM assignments WHERE id = ?", assignment_id)[0])
 
+    def files(self, assignment_id: int) -> list[File]:
+        """In the order that they came."""
+        return list(map(_file, self.rows(f"{_FILES} WHERE assignment_id = ? ORDER BY id", assignment_id)))
+
+    def file(self, file_id: int) -> File:
+        return _file(self.row(f"{_FILES} WHERE id = ?", file_id))
+
+    def text_changed(self, essay_id: int, *, keeps_places: bool) -> None:
+        """The essay must be marked and read again. Without `keeps_places`, nothing may point into its old text."""
+        review = from_json(Review, self.row("SELECT review FROM essays WHERE id = ?", essay_id)["review"])
+        review = replace(review, is_done=False)
+        if not keeps_places:
+            review = Review(end_comment=review.end_comment, level=review.level, scores=review.scores)
+            self.write("DELETE FROM history WHERE essay_id = ?", essay_id)
+        self.write("UPDATE essays SET result = NULL, review = ? WHERE id = ?", to_json(review), essay_id)
+
     def essays(self, assignment_id: int, *, has_profiles: bool = True) -> list[Essay]:
         """In the order that they came. The vocabulary profiles take most of the time to read."""
-        return self._essays(assignment_id, "assignment_id = ? ORDER BY id", assignment_id, has_profiles)
+        return self._essays(assignment_id, "assignment_id = ? ORDER BY essays.id", assignment_id, has_profiles)
 
     def essay(self, essay_id: int) -> Essay:
         """Without its vocabulary profile."""
         with self._lock:
-            (assignment_id,) = self.row("SELECT assignment_id FROM essays WHERE id = ?", essay_id)
-            return self._essays(assignment_id, "id = ?", essay_id, has_profiles=False)[0]
+            (assignment_id,) = self.row("SELECT assignment_id FROM essays WHERE id = ? AND state = 'essay'", essay_id)
+            return self._essays(assignment_id, "essays.id = ?", essay_id, has_profiles=False)[0]
 
     def _essays(self, assignment_id: int, condition: str, value: int, has_profiles: bool) -> list[Essay]:
         result = "result" if has_profiles else "json_set(result, '$.vocabulary', NULL)"
-        query = f"SELECT id, student_id, document, notes, review, {result} FROM essays WHERE {condition}"
         with self._lock:
-            assignment, rows = self.assignment(assignment_id), self.rows(query, value)
-        return [_essay(assignment, *row) for row in rows]
+            assignment = self.assignment(assignment_id)
+            rows = self.rows(_ESSAYS.format(result=result, condition=condition), value)
+            labels = self.labels(assignment_id) if any(row["notes"] != "[]" for row in rows) else {}
+        return [_essay(assignment, row, labels) for row in rows]
+
+    def label(self, essay_id: int) -> str:
+        return json.loads(self.row("SELECT label FROM essays WHERE id = ?", essay_id)["label"])
+
+    def labels(self, assignment_id: int) -> dict[int, str]:
+        rows = self.rows("SELECT id, label FROM essays WHERE assignment_id = ? AND state = 'essay'", assignment_id)
+        return {essay_id: json.loads(label) for essay_id, label in rows}
 
     def change_counts(self, assignment_id: int) -> dict[int, int]:
         """For each essay in order, a number that rises whenever it changes."""
-        rows = self.rows("SELECT id, changes FROM essays WHERE assignment_id = ? ORDER BY id", assignment_id)
-        return {row["id"]: row["changes"] for row in rows}
+        query = "SELECT id, changes FROM essays WHERE assignment_id = ? AND state = 'essay' ORDER BY id"
+        return {row["id"]: row["changes"] for row in self.rows(query, assignment_id)}
 
     def counts(self, assignment_id: int) -> dict[str, int]:
         query = """
             SELECT count(*) AS essays, count(result) AS marked,
                 count(nullif(json_extract(review, '$.is_done'), 0)) AS reviewed
-            FROM essays WHERE assignment_id = ?"""
+            FROM essays WHERE assignment_id = ? AND state = 'essay'"""
         return dict(self.row(query, assignment_id))
 
     def saved_comments(self) -> list[str]:
@@ -225,26 +302,36 @@ class Store(Database):
 
 
 def _same(first: str, second: str) -> bool:
-    return first.casefold() == second.casefold()
+    return first.casefold().split() == second.casefold().split()
 
 
 def _assignment(row: sqlite3.Row) -> Assignment:
     fields = dict(row)
-    fields["task"] = from_json(Task, row["task"])
     fields["marked_with"] = from_json(MarkedWith, row["marked_with"] or "{}")
     fields["is_marking"] = bool(row["is_marking"])
-    return Assignment(**fields | {name: json.loads(row[name]) for name in ("rejected_rules", "settings")})
+    fields["rejected_rules"] = json.loads(row["rejected_rules"])
+    fields["settings"] = Settings(json.loads(row["settings"]))
+    return Assignment(**fields)
 
 
-def _essay(
-    assignment: Assignment, essay_id: int, student_id: int, submitted: str, notes: str, review: str, line: str | None
-) -> Essay:
-    document = from_json(Document, submitted)
-    if line:
-        result = Assessment.from_dict(json.loads(line))
+def _file(row: sqlite3.Row) -> File:
+    return File(**dict(row) | {"document": from_json(Document, row["document"])})
+
+
+def _essay(assignment: Assignment, row: sqlite3.Row, labels: Mapping[int, str]) -> Essay:
+    document = from_json(Document, row["document"])
+    # A student whose files have no name is known only by their id.
+    is_named = document.name or row["name"] != document.id
+    document = replace(document, id=json.loads(row["label"]), name=row["name"] if is_named else "")
+    if row["result"]:
+        result = Assessment.from_dict(json.loads(row["result"]))
     else:
         result = Assessment("", document.text, corrected=document.text, warnings=[document.problem or NOT_MARKED])
-    compared = json.loads(notes)
-    warnings = [*result.warnings, *document.notes, *compared]
+    review = from_json(Review, row["review"])
+    warnings = [*result.warnings, *document.notes, *(with_labels(note, labels) for note in json.loads(row["notes"]))]
+    # An essay that the teacher has worked on keeps its grade, whatever comes later.
+    if row["has_rival"] and review == Review():
+        warnings.append(ANOTHER_TEXT)
+    result.scorer = assignment.marked_with.scorer if result.scores else ""
     result = replace(result, id=document.id, name=document.name, student_id=document.student_id, warnings=warnings)
-    return Essay(essay_id, assignment, student_id, document, compared, bool(line), result, from_json(Review, review))
+    return Essay(row["id"], assignment, row["student_id"], document, bool(row["result"]), result, review)

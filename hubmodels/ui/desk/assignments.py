@@ -1,16 +1,18 @@
 """Calls on one assignment: its settings, its marking, its panels and its export."""
 
-from dataclasses import replace
 from typing import Literal
 
 from hubmodels.classroom.handback import exporting
-from hubmodels.classroom.intake import roster
+from hubmodels.classroom.intake import pairing, roster
 from hubmodels.classroom.intake import uploads as intake
+from hubmodels.classroom.intake.worksheets import name_of
 from hubmodels.classroom.reviewing import history
 from hubmodels.classroom.storage import scorers
-from hubmodels.classroom.storage.store import Store
+from hubmodels.classroom.storage.choices import choose
 from hubmodels.core.activity import current_activity
 from hubmodels.core.errors import InputError
+from hubmodels.core.scales import OUTPUTS
+from hubmodels.documents import ReadingOptions
 from hubmodels.reports.tracked_changes import zipped
 from hubmodels.ui.desk.access import Desk
 from hubmodels.ui.desk.calls import Download, Id, Json, Text, call
@@ -34,18 +36,19 @@ def assignment(desk: Desk, assignment_id: Id) -> Json:
         "class_name": store.school_class(found.class_id).name,
         "prompt": found.task.prompt or "",
         "mode": found.task.mode,
+        "lacks": [output for output in OUTPUTS if output not in found.task.only],
         "scorer_id": found.scorer_id,
         "scorers": saved_scorers(desk),
         "previous_id": found.previous_id,
         "earlier": [{"id": a.id, "title": a.title} for a in store.assignments(found.class_id) if a.id < found.id],
         "uploads": [upload._asdict() for upload in intake.uploads(store, found.id)],
-        "reading": found.settings.get("reading", {}),
-        "worksheets": [worksheet.system for worksheet in store.worksheets(found.id)],
+        "reading": found.settings.given_for(ReadingOptions),
+        "worksheets": [{"name": name_of(sheet), "system": sheet.system} for sheet in store.worksheets(found.id)],
         "is_marking": found.is_marking and desk.marker.has(store, found.id),
         "activity": current_activity(),
         "is_outdated": (found.task, found.scorer_id) != (found.marked_with.task, found.marked_with.scorer_id),
         "failure": found.failure,
-        "to_confirm": len(roster.likely_matches(store, found.class_id)),
+        "to_confirm": roster.count_to_confirm(store, found.class_id),
         "last_change": last and last._asdict(),
         "is_kept": bool(store.path),
         **store.counts(found.id),
@@ -64,17 +67,17 @@ def delete_assignment(desk: Desk, assignment_id: Id) -> None:
 
 @call
 def set_prompt(desk: Desk, assignment_id: Id, value: Text) -> None:
-    _set_task(desk.store, assignment_id, prompt=value if value.strip() else None)
+    choose(desk.store, assignment_id, prompt=value if value.strip() else None)
 
 
 @call
 def set_mode(desk: Desk, assignment_id: Id, value: Literal["minimal", "fluent"]) -> None:
-    _set_task(desk.store, assignment_id, mode=value)
+    choose(desk.store, assignment_id, mode=value)
 
 
-def _set_task(store: Store, assignment_id: int, **changes: str | None) -> None:
-    with store.transaction():
-        store.update_assignment(assignment_id, task=replace(store.assignment(assignment_id).task, **changes))  # type: ignore[arg-type]
+@call
+def ask_for_all_outputs(desk: Desk, assignment_id: Id) -> None:
+    choose(desk.store, assignment_id, only=OUTPUTS)
 
 
 @call
@@ -88,10 +91,8 @@ def set_scorer_id(desk: Desk, assignment_id: Id, value: Id | None) -> None:
 @call
 def set_previous_id(desk: Desk, assignment_id: Id, value: Id | None) -> None:
     with desk.store.transaction():
-        own = desk.store.assignment(assignment_id)
-        if value is not None and (value >= own.id or desk.store.assignment(value).class_id != own.class_id):
-            raise InputError("The first draft must be an earlier assignment of this class.")
-        desk.store.update_assignment(assignment_id, previous_id=value)
+        choose(desk.store, assignment_id, previous_folder=None)
+        pairing.set_previous(desk.store, assignment_id, value)
 
 
 @call

@@ -3,8 +3,9 @@
 from dataclasses import asdict
 from datetime import date
 
-from hubmodels.classroom.intake import roster
-from hubmodels.classroom.storage import scorers
+from hubmodels.classroom.intake import deleting, pairing, roster
+from hubmodels.classroom.storage import backups, scorers
+from hubmodels.classroom.storage.store import File
 from hubmodels.core.errors import InputError
 from hubmodels.ui.desk.access import Desk
 from hubmodels.ui.desk.calls import Download, Id, Json, Text, call
@@ -22,7 +23,7 @@ def classes(desk: Desk) -> Json:
         {
             **asdict(school_class),
             "students": len(store.students(school_class.id)),
-            "to_confirm": len(roster.likely_matches(store, school_class.id)),
+            "to_confirm": roster.count_to_confirm(store, school_class.id),
             "assignments": [
                 {"id": found.id, "title": found.title, "created": found.created, **store.counts(found.id)}
                 for found in reversed(store.assignments(school_class.id))
@@ -49,21 +50,77 @@ def backup(desk: Desk) -> Download:
 
 
 @call
+def automatic_backups(desk: Desk) -> list[str]:
+    """Their names, newest first."""
+    return [path.stem for path in backups.listed(desk.store.path)] if desk.store.path else []
+
+
+@call
+def restore_automatic_backup(desk: Desk, name: Text) -> None:
+    paths = backups.listed(desk.store.path) if desk.store.path else []
+    chosen = next((path for path in paths if path.stem == name), None)
+    if chosen is None:
+        raise InputError("That backup is no longer there.")
+    restore_backup(desk, name, chosen.read_bytes())
+
+
+@call
+def restore_backup(desk: Desk, name: Text, content: bytes) -> None:
+    if not desk.store.path:  # It can hold a scorer, which a stranger must not give to this server.
+        raise InputError("A backup can be restored only where classes are kept.")
+    desk.store.restore(content)
+    desk.marker.resume(desk.store)
+
+
+@call
 def students(desk: Desk, class_id: Id) -> Json:
-    store, work = desk.store, roster.work_by_student(desk.store, class_id)
+    store = desk.store
+    work = roster.work_by_student(store, class_id)
+    names = roster.shown_names(store, class_id)
     found = [
-        {**asdict(student), "work": [piece._asdict() for piece in work.get(student.id, [])]}
+        {
+            **asdict(student),
+            "shown_name": names[student.id],
+            "work": [
+                {**piece._asdict(), "beginning": roster.beginning(store.file(piece.essay_id).document.text)}
+                for piece in work[student.id]
+            ],
+        }
         for student in store.students(class_id)
     ]
-    matches = [[student.id for student in group] for group in roster.likely_matches(store, class_id)]
-    return {"name": store.school_class(class_id).name, "students": found, "matches": matches}
+    return {
+        "name": store.school_class(class_id).name,
+        "students": found,
+        "matches": [[student.id for student in group] for group in roster.likely_matches(store, class_id)],
+        "shared_ids": [[student.id for student in group] for group in roster.shared_ids(store, class_id)],
+    }
+
+
+@call
+def unpaired(desk: Desk, assignment_id: Id) -> Json:
+    """The essays that have no first draft, and the first drafts that no essay has."""
+    store = desk.store
+    assignment = store.assignment(assignment_id)
+    essays, first_drafts = pairing.unpaired(store, assignment)
+
+    def shown(file: File) -> Json:
+        return {
+            "student_id": file.student_id,
+            "label": store.label(file.id),
+            "beginning": roster.beginning(file.document.text),
+        }
+
+    return {"essays": list(map(shown, essays)), "first_drafts": list(map(shown, first_drafts))}
 
 
 @call
 def merge_students(desk: Desk, class_id: Id, groups: list[list[Id]]) -> None:
-    with desk.store.transaction():
-        for group in groups:
-            roster.merge(desk.store, class_id, group)
+    roster.merge(desk.store, class_id, groups)
+
+
+@call
+def give_id_to(desk: Desk, student_id: Id) -> None:
+    roster.give_id_to(desk.store, student_id)
 
 
 @call
@@ -83,7 +140,7 @@ def rename_student(desk: Desk, student_id: Id, name: Text) -> None:
 
 @call
 def delete_student(desk: Desk, student_id: Id) -> None:
-    roster.delete_student(desk.store, student_id)
+    deleting.delete_student(desk.store, student_id)
 
 
 def saved_scorers(desk: Desk) -> list[Json]:

@@ -3,14 +3,23 @@
 from dataclasses import asdict
 from typing import Literal
 
+from hubmodels.classroom.intake import questions, roster, second_files, worksheets
 from hubmodels.classroom.intake import uploads as intake
+from hubmodels.classroom.intake.arrivals import Arrival
+from hubmodels.classroom.storage.choices import choose
 from hubmodels.core.errors import InputError
 from hubmodels.core.grading import Grading
 from hubmodels.documents import Document
+from hubmodels.text.counting import count_words
 from hubmodels.ui.desk.access import Desk
 from hubmodels.ui.desk.calls import Id, Json, Text, call
 
-_FIRST_WORDS = 18
+_OUTCOMES = {
+    "known": "It is here already, and will be left as it is.",
+    "repairs": "It takes the place of their file that could not be read.",
+    "waits": "This student has an essay already. You will be asked what this file is.",
+    "skipped": "It is blank, and will be left out.",
+}
 Option = Literal["text_column", "id_column", "header_row", "encoding", "assignment", "grade_column"]
 
 
@@ -31,9 +40,8 @@ def set_reading(desk: Desk, assignment_id: Id, option: Option, value: int | Text
 
 @call
 def preview(desk: Desk, assignment_id: Id) -> Json:
-    found = intake.read_uploads(desk.store, assignment_id)
-    known = [essay.document for essay in desk.store.essays(assignment_id, has_profiles=False)]
-    rows = [_row(desk, document, known) for document in found.documents]
+    found, arrivals = intake.preview(desk.store, assignment_id)
+    rows = [_row(desk, document, arrival) for document, arrival in zip(found.documents, arrivals, strict=True)]
     unsure = [getattr(said, "option", None) for said in (found.error, *found.notices)]
     return {
         "rows": sorted(rows, key=lambda row: (not row["problem"], not row["notes"])),
@@ -46,15 +54,13 @@ def preview(desk: Desk, assignment_id: Id) -> Json:
     }
 
 
-def _row(desk: Desk, document: Document, known: list[Document]) -> Json:
-    words, notes = document.text.split(), list(document.notes)
-    if any(intake.is_same(document, other) for other in known):
-        notes.append("It is here already, and will be left as it is.")
+def _row(desk: Desk, document: Document, arrival: Arrival) -> Json:
+    notes = list(document.notes) if arrival.outcome == "added" else [_OUTCOMES[arrival.outcome]]
     return {
         "id": document.id,
         "name": document.name,
-        "words": len(words),
-        "beginning": " ".join(words[:_FIRST_WORDS])[:200] + "…" * (len(words) > _FIRST_WORDS),
+        "words": count_words(document.text),
+        "beginning": roster.beginning(document.text),
         "problem": document.problem or desk.marker.assessor.refusal(document.text),
         "notes": notes,
     }
@@ -71,6 +77,35 @@ def start_marking(desk: Desk, assignment_id: Id, adds_uploads: bool) -> None:
 
 
 @call
+def remove_worksheet(desk: Desk, assignment_id: Id, name: Text) -> None:
+    worksheets.remove_worksheet(desk.store, assignment_id, name)
+
+
+@call
+def second_files_of(desk: Desk, assignment_id: Id) -> list[Json]:
+    """Those that wait for the teacher, and those that were set aside and can still be brought back."""
+    return [
+        {
+            "id": file.id,
+            "is_waiting": file.state == "waiting",
+            "question": questions.second_file_question(desk.store, file),
+            "file": file.document.id,
+            "text": file.document.text,
+            "is_readable": file.is_readable,
+        }
+        for file in desk.store.files(assignment_id)
+        if file.state in ("waiting", "aside")
+    ]
+
+
+@call
+def settle_second_file(desk: Desk, file_id: Id, answer: second_files.Answer) -> None:
+    second_files.settle(desk.store, file_id, answer)
+    if answer != "ignore":
+        desk.marker.start(desk.store, desk.store.file(file_id).assignment_id)
+
+
+@call
 def grading(desk: Desk, assignment_id: Id) -> Json:
     assignment = desk.store.assignment(assignment_id)
     scales = assignment.marked_with.scales
@@ -83,4 +118,4 @@ def set_grading(desk: Desk, assignment_id: Id, grading: Grading) -> None:
     values = {grade: value for grade, value in grading.grade_values.items() if value.strip()}
     grading = Grading(grading.out_of, values, grading.uses_weak_scorer)
     grading.applied(desk.store.assignment(assignment_id).marked_with.scales)
-    desk.store.update_settings(assignment_id, grading=grading)
+    choose(desk.store, assignment_id, **asdict(grading))

@@ -19,7 +19,7 @@ def _report_html(store: Store, assignment: Assignment) -> str:
     marking, records = exporting.marked_class(store, assignment.id)
     report = ClassReport(marking.scales, marking.options)
     for record in records:
-        report.add(marking.finished(record))
+        report.add(record)
     return report.body([])
 
 

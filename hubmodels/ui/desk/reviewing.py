@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 from hubmodels.assessment.level_evidence import level_evidence
 from hubmodels.assessment.records import Assessment, Score, shown_mark
-from hubmodels.classroom.intake import roster
+from hubmodels.classroom.intake import deleting
 from hubmodels.classroom.reviewing import history
 from hubmodels.classroom.reviewing.history import change_review
 from hubmodels.classroom.reviewing.review import Mark, key_of, rule_of
@@ -206,7 +206,7 @@ def last_change(desk: Desk, assignment_id: Id) -> int | None:
 
 @call
 def delete_essay(desk: Desk, essay_id: Id) -> None:
-    roster.delete_essay(desk.store, essay_id)
+    deleting.delete_essay(desk.store, essay_id)
 
 
 @call

@@ -1,0 +1,50 @@
+"""A student's further file waits until the teacher says what it is. No answer loses a text or a review."""
+
+from dataclasses import replace
+from typing import Literal
+
+from hubmodels.classroom.intake import roster
+from hubmodels.classroom.intake.names import with_owner
+from hubmodels.classroom.storage.database import to_json
+from hubmodels.classroom.storage.store import File, State, Store
+from hubmodels.core.errors import InputError
+
+# It is the essay now; it goes on the essay's end; it is an essay too; it is another student's; it is not to be marked.
+Answer = Literal["replace", "join", "keep", "other", "ignore"]
+
+
+def settle(store: Store, file_id: int, answer: Answer) -> None:
+    with store.transaction():
+        file = store.file(file_id)
+        if file.state in ("essay", "joined"):  # It has been answered, perhaps on another page.
+            return
+        if answer in ("replace", "join") and not file.is_readable:
+            raise InputError(f"{file.document.id} has no text that can be marked.")
+        essay = essay_beside(store, file)
+        if answer == "other":
+            roster.separate(store, file_id)
+        elif answer == "ignore":
+            _set_state(store, file, "aside")
+        elif answer == "join" and essay:
+            joined = replace(essay.document, text=f"{essay.document.text}\n\n{file.document.text}")
+            store.write("UPDATE essays SET document = ? WHERE id = ?", to_json(joined), essay.id)
+            store.text_changed(essay.id, keeps_places=True)
+            _set_state(store, file, "joined")
+        else:
+            _set_state(store, file, "essay")
+            if answer == "replace" and essay:
+                _set_state(store, essay, "aside")
+                document = with_owner(file.document, essay.document)
+                store.write("UPDATE essays SET document = ? WHERE id = ?", to_json(document), file.id)
+        roster.relabel(store, store.assignment(file.assignment_id).class_id)
+
+
+def essay_beside(store: Store, file: File) -> File | None:
+    """The latest essay of the same student in its assignment."""
+    query = "SELECT max(id) FROM essays WHERE assignment_id = ? AND student_id = ? AND state = 'essay'"
+    (essay_id,) = store.row(query, file.assignment_id, file.student_id)
+    return store.file(essay_id) if essay_id else None
+
+
+def _set_state(store: Store, file: File, state: State) -> None:
+    store.write("UPDATE essays SET state = ? WHERE id = ?", state, file.id)

@@ -1,0 +1,169 @@
+"""One run of `hubmodels assess`: the work goes into a store, is marked there, and is written out from there."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from hubmodels.assessment.assessor import Assessor
+from hubmodels.classroom.folders import own_class
+from hubmodels.classroom.folders.own_class import Place
+from hubmodels.classroom.handback import exporting
+from hubmodels.classroom.intake import pairing, roster, second_files, worksheets
+from hubmodels.classroom.intake.arrivals import add_essays
+from hubmodels.classroom.marking import planning, workers
+from hubmodels.classroom.marking.workers import Models
+from hubmodels.classroom.storage import scorers
+from hubmodels.classroom.storage.choices import choose
+from hubmodels.classroom.storage.settings import Sources
+from hubmodels.classroom.storage.store import Assignment, Store
+from hubmodels.core.downloads import model_folder
+from hubmodels.core.errors import InputError
+from hubmodels.core.grading import Grading
+from hubmodels.core.scales import OUTPUTS
+from hubmodels.documents import Submissions
+from hubmodels.reports.class_files import write_reports
+from hubmodels.reports.folder import OutputFolder
+
+# In place of a checkpoint's name, this takes back the one that the class was given.
+BUNDLED = "bundled"
+
+
+@dataclass(frozen=True)
+class Order:
+    """What the command was given. `choices` are settings, and `scorer` is the zip of one to keep in the store.
+
+    With a `place` the class is in the user's store, and otherwise in the folder's own.
+    """
+
+    found: Submissions
+    folder: OutputFolder
+    choices: Mapping[str, Any] = field(default_factory=dict)
+    checkpoints: Mapping[str, Any] = field(default_factory=dict)
+    scorer: bytes | None = None
+    place: Place | None = None
+    adds: bool = False
+    previous_title: str | None = None
+    confirms_names: bool = False
+    second_file: second_files.Answer | None = None
+    removed_worksheet: str | None = None
+
+
+def carry_out(order: Order, say: Callable[[str], None]) -> None:
+    """It is tried out first, so an order that is refused changes nothing."""
+    folder = order.folder
+    if order.adds and not order.place:
+        order = replace(order, place=own_class.kept_in(folder))
+    order = _with_scorer_packed(order)
+    models, assessor = _try_out(order, say)
+    with folder.claimed([]):
+        store = Store.open() if order.place else Store(folder.store)
+        with store.transaction():
+            assignment, notices = _take(store, order)
+        plan = planning.plan(store, assignment, assessor)
+        total = store.counts(assignment.id)["essays"]
+        done = total - sum(map(len, plan.essay_ids.values()))
+        with tqdm(desc="Assessing", total=total, initial=done, unit="essay") as progress:
+            for records in workers.assess(assessor, models, plan.documents, assignment.task):
+                plan.save(records)
+                progress.update(sum(len(plan.essay_ids[record.id]) for record in records))
+        store.update_assignment(assignment.id, is_marking=False)
+        marking, records = exporting.marked_class(store, assignment.id, notices)
+        folder.check(marking.files)  # One of them may have been opened during the wait.
+        notes = write_reports(marking, records, folder)
+        own_class.finish(folder, store, assignment, order.place)
+    for record in records:
+        for warning in record.warnings:
+            say(f"{record.id}: {warning}")
+    for note in (*notes, *folder.notes):
+        say(note)
+
+
+def _with_scorer_packed(order: Order) -> Order:
+    """A scorer's zip is kept in the store. So is a fitted folder, where the app will need it."""
+    named = order.checkpoints.get("scorer", BUNDLED)
+    if Path(named).is_file():
+        archive = Path(named).read_bytes()
+    elif named != BUNDLED and order.place and Models({"scorer": named}, None).assessor().is_fitted:
+        archive = scorers.packed(model_folder(named))
+    else:
+        return order
+    return replace(order, scorer=archive, checkpoints={**order.checkpoints, "scorer": BUNDLED})
+
+
+def _try_out(order: Order, say: Callable[[str], None]) -> tuple[Models, Assessor]:
+    """Says what will need the teacher, before the wait for the marks."""
+    store = Store.open_if_any(None if order.place else order.folder.store)
+    with store.trial():
+        assignment, notices = _take(store, order)
+        marking, _ = exporting.class_to_write(store, assignment.id, notices)
+        archive = scorers.archive_of(store, assignment.scorer_id) if assignment.scorer_id else None
+    order.folder.check(marking.files)
+    models = Models(assignment.settings.part(Sources).checkpoints, archive)
+    assessor = models.assessor()
+    for name in models.checkpoints:
+        assessor.models[name]
+    assessor.compared([], assignment.task.prompt)
+    scales = planning.marked_with(assessor, assignment).scales
+    if "out_of" in order.choices:
+        assignment.settings.part(Grading).applied(scales)
+    for notice in marking.submissions.notices:
+        say(notice)
+    return models, assessor
+
+
+def _take(store: Store, order: Order) -> tuple[Assignment, list[str]]:
+    """Puts the work and the settings in the store. Returns the assignment, and notices for the teacher."""
+    found = replace(order.found, notices=list(order.found.notices))
+    assignment = own_class.assignment_for(store, order.folder, order.place, order.adds, found)
+    _choose(store, assignment, order, found)
+    if order.removed_worksheet:
+        worksheets.remove_worksheet(store, assignment.id, order.removed_worksheet)
+    arrivals = add_essays(store, assignment.id, found)
+    if order.second_file:
+        for file_id in filter(None, (arrival.file_id for arrival in arrivals)):
+            second_files.settle(store, file_id, order.second_file)
+    if order.confirms_names:
+        roster.confirm_names(store, assignment.class_id)
+    if not store.counts(assignment.id)["essays"]:
+        raise order.found.error or InputError("There are no essays in that class yet.")
+    if not (order.place or order.adds):
+        own_class.take_over_results(store, assignment)
+    store.update_assignment(assignment.id, is_marking=True, failure="")
+    return store.assignment(assignment.id), list(found.notices)
+
+
+def _choose(store: Store, assignment: Assignment, order: Order, found: Submissions) -> None:
+    choices = dict(order.choices)
+    if store.counts(assignment.id)["marked"]:
+        had = assignment.marked_with.task
+        asked = choices.get("only", assignment.task.only)
+        choices["only"] = [name for name in OUTPUTS if name in asked or name in had.only]
+        if len(choices["only"]) > len(asked):
+            found.note(f"The class has {', '.join(had.only)} already, so it keeps them, and late work gets them too.")
+        if choices.get("mode", had.mode) != had.mode:
+            found.note(f"The whole class is corrected again, in {choices['mode']} mode.", "mode")
+    checkpoints = {**assignment.settings.part(Sources).checkpoints, **order.checkpoints}
+    choices["checkpoints"] = {kind: name for kind, name in checkpoints.items() if name not in (BUNDLED, [BUNDLED])}
+    if order.previous_title:
+        choices["previous_folder"] = None
+        pairing.set_previous(store, assignment.id, _titled(store, assignment, order.previous_title))
+    choose(store, assignment.id, **choices)
+    if "scorer" in order.checkpoints:
+        kept = scorers.save_scorer(store, assignment.title, order.scorer) if order.scorer else None
+        store.update_assignment(assignment.id, scorer_id=kept and kept.id)
+    chosen = store.assignment(assignment.id)
+    if (order.previous_title or "previous_folder" in order.choices) and "edits" not in chosen.task.only:
+        raise InputError("Drafts are compared by their corrections, so --previous needs edits in --only.")
+
+
+def _titled(store: Store, assignment: Assignment, title: str) -> int:
+    found = store.find_assignment(store.school_class(assignment.class_id).name, title)
+    if found is None or found.id >= assignment.id:
+        titles = ", ".join(other.title for other in store.assignments(assignment.class_id) if other.id < assignment.id)
+        raise InputError(
+            f"{title} is neither a folder nor an earlier assignment of this class, which has: {titles or 'none'}."
+        )
+    return found.id

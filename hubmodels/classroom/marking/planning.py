@@ -1,0 +1,77 @@
+"""What is left to mark in an assignment, and saving each result as it comes."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from hubmodels.assessment.assessor import Assessor
+from hubmodels.assessment.records import Assessment
+from hubmodels.classroom.storage.database import to_json
+from hubmodels.classroom.storage.identity import mention
+from hubmodels.classroom.storage.store import Assignment, MarkedWith, Store
+from hubmodels.core.downloads import model_folder
+from hubmodels.documents import Document
+
+_DIGEST_CHARACTERS = 16
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Each of the `documents` is assessed once, for the `essay_ids` under its id."""
+
+    store: Store
+    assignment_id: int
+    marked_with: MarkedWith
+    documents: list[Document]
+    essay_ids: dict[str, list[int]]
+
+    def save(self, records: Iterable[Assessment]) -> None:
+        """A class is marked in one way throughout, so its stale results go now, and not before. Reviews stay."""
+        store = self.store
+        with store.transaction():
+            if store.assignment(self.assignment_id).marked_with.key != self.marked_with.key:
+                store.write("UPDATE essays SET result = NULL WHERE assignment_id = ?", self.assignment_id)
+            store.update_assignment(self.assignment_id, marked_with=self.marked_with)
+            for record in records:
+                for essay_id in self.essay_ids[record.id]:
+                    # The essay may have been given another text since it was read.
+                    statement = """
+                        UPDATE essays SET result = ?1
+                        WHERE id = ?2 AND json_extract(document, '$.text') = json_extract(?1, '$.text')"""
+                    store.write(statement, to_json(record.to_dict()), essay_id)
+
+
+def marked_with(assessor: Assessor, assignment: Assignment) -> MarkedWith:
+    task = assignment.task
+    checkpoints = assessor.models.checkpoints
+    found = MarkedWith(task, assignment.scorer_id, checkpoints.fingerprint(task.only))
+    if "scores" not in task.only:
+        return found
+    digest = hashlib.sha256()
+    for path in sorted(model_folder(checkpoints.scorer).glob("*.safetensors")):
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return replace(found, scales=dict(assessor.scales), scorer=digest.hexdigest()[:_DIGEST_CHARACTERS])
+
+
+def plan(store: Store, assignment: Assignment, assessor: Assessor) -> Plan:
+    """Compares the class afresh, and finds the essays that have no result, or a stale one."""
+    essays = store.essays(assignment.id, has_profiles=False)
+    documents = [replace(essay.document, id=mention(essay.id), notes=()) for essay in essays]
+    compared = assessor.compared(documents, assignment.task.prompt)
+    wanted = marked_with(assessor, assignment)
+    is_stale = wanted.key != assignment.marked_with.key
+    alike: dict[object, Document] = {}
+    essay_ids: dict[str, list[int]] = {}
+    with store.transaction():
+        for essay, document in zip(essays, compared, strict=True):
+            store.write("UPDATE essays SET notes = ? WHERE id = ?", to_json(document.notes), essay.id)
+            # Another prompt can change how much of an essay is the task's.
+            if is_stale or not essay.is_marked or list(document.set_aside) != essay.result.set_aside:
+                content = Document("", document.text, document.problem, set_aside=document.set_aside)
+                first = alike.setdefault(content, replace(content, id=str(essay.id)))
+                essay_ids.setdefault(first.id, []).append(essay.id)
+    found = Plan(store, assignment.id, wanted, list(alike.values()), essay_ids)
+    if not is_stale:
+        found.save([])
+    return found
