@@ -8,14 +8,19 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hubmodels import explain
+from hubmodels.correction.explanations import explain_edits
 from hubmodels.metrics.figures import share, table, write_section
 from hubmodels.rules import CODES, RULES, code_for_type
 from hubmodels.text.edits import Edit
+from hubmodels.text.parsing import parse
+from hubmodels.training.data.corpora import load_write_and_improve
 from hubmodels.training.data.correction_sets import untokenise
 
 PAGE = Path(__file__).parents[1] / "docs/rules.md"
 LABELS = Path(__file__).with_name("explanation_labels.csv")
-_SAMPLE, _CONTEXT = 200, 120
+_SAMPLE = 200
+_CONTEXT = 120
+_WORDING_TYPES = ("OTHER", "NOUN", "VERB", "ADJ", "ADV")
 _EXPECT_CODES = {
     "Article": "Art",
     "Preposition": "Prep",
@@ -69,6 +74,19 @@ def expect(data: Path) -> str:
     return table(["Kind", "Errors", "With a rule, %", "Of those, matching code, %", "From the ERRANT type, %"], rows)
 
 
+def coverage(data: Path) -> str:
+    """How many of the corrections that people made in Write & Improve's dev essays get a rule."""
+    ruled: dict[str, list[bool]] = {"Grammar, spelling and punctuation": [], "Choice of words": []}
+    for essay in load_write_and_improve(data)["dev"]:
+        for edit in explain_edits(parse(essay["text"]), [Edit(**edit) for edit in essay["edits"]]):
+            is_wording = edit.type.partition(":")[2] in _WORDING_TYPES
+            ruled["Choice of words" if is_wording else "Grammar, spelling and punctuation"].append(bool(edit.rule))
+    ruled["**All**"] = [found for kind in ruled.values() for found in kind]
+    return table(
+        ["Kind", "Corrections", "With a rule, %"], [(k, len(found), share(found)) for k, found in ruled.items()]
+    )
+
+
 def write_sample(results: Path, out: Path) -> None:
     """Random corrections in context. A reader fills in `verdict` and `fix`. Drop `context` before committing."""
     records = [json.loads(line) for line in results.read_text("utf-8").splitlines()]
@@ -97,7 +115,7 @@ def reading() -> str:
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, help="the corpora's folder, to measure on EXPECT")
+    parser.add_argument("--data", type=Path, help="the corpora's folder, to measure on EXPECT and Write & Improve")
     parser.add_argument("--sample", nargs=2, type=Path, metavar=("RESULTS", "CSV"), help="draw corrections to read")
     options = parser.parse_args()
     if options.sample:
@@ -108,6 +126,7 @@ def main() -> None:
         write_section(PAGE, "reading", reading())
     if options.data:
         write_section(PAGE, "expect", expect(options.data))
+        write_section(PAGE, "coverage", coverage(options.data))
 
 
 if __name__ == "__main__":

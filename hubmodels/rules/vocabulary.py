@@ -34,7 +34,7 @@ LINKERS = SENTENCE_LINKERS | words(
     "of course"
 )
 ONLY_ING = words("avoid consider dislike enjoy finish imagine keep miss practice practise quit recommend risk suggest")
-ING_VERBS = ONLY_ING | words("admit delay deny fancy go involve mind postpone spend stop waste worth")
+ING_VERBS = ONLY_ING | words("admit delay deny fancy go involve mind postpone spend regret stop waste worth")
 ONLY_TO = words("afford agree decide hope manage offer promise refuse want")
 TO_VERBS = ONLY_TO | words(
     "advise allow arrange ask attempt choose convince deserve enable encourage expect fail force go have help intend "
@@ -48,6 +48,30 @@ PEOPLE = words(
     "neighbor neighbour parent people person player singer sister somebody someone student teacher teenager those "
     "uncle woman worker writer daughter grandfather grandmother grandparent husband son wife"
 )
+# British English allows "the team are".
+GROUPS = words(
+    "army audience band class club committee company council couple crew crowd family government group majority number "
+    "public staff team youth"
+)
+_FEELING_VERBS = words(
+    "amaze amuse annoy bore confuse depress disappoint embarrass excite exhaust fascinate frighten frustrate interest "
+    "relax satisfy shock stress surprise terrify tire worry"
+)
+# Each verb's word for the feeling, and for its cause: bore, bored, boring.
+FEELINGS = {
+    verb: (re.sub("(?<![aeiou])y$", "i", verb).removesuffix("e") + "ed", verb.removesuffix("e") + "ing")
+    for verb in _FEELING_VERBS
+}
+# Subject, object, before a noun, alone, reflexive.
+PRONOUNS = [
+    row.split()
+    for row in (
+        "i me my mine myself, you you your yours yourself, he him his his himself, she her her hers herself, "
+        "it it its its itself, we us our ours ourselves, they them their theirs themselves"
+    ).split(",")
+]
+AS_OBJECT = {row[0]: row[1] for row in PRONOUNS}
+AS_SUBJECT = {row[1]: row[0] for row in PRONOUNS} | {"me": "I"}
 ONE_OF_A_KIND = words(
     "atmosphere countryside earth environment future internet moon past planet police sky sun universe weather world"
 )

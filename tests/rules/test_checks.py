@@ -56,6 +56,19 @@ missing-subject: [Is>It is] hard to wake up.
 missing-be: Our teacher [>is ]very kind.
 said-twice: My father [he >]works at night.
 question-order: Why [you are>are you] sad?
+verb-to: I would like [that you send>you to send] me a new one.
+suggest: I suggest [you to>that you] go by bus. She suggested [me to>that I] wait.
+preposition-phrase: My sister is in charge [for prepare>of preparing] the trip.
+country-or-people: My uncle is living in [german>Germany] with his wife. I am from [Japanese>Japan].
+question-order: Why [you didn't>didn't you] tell me?
+adjective: We will be [pleasure>pleased] to see you. I was very [disappoint>disappointed].
+adjective: We bought two [expensives>expensive] tickets.
+do-support: I called him but he [not came>did not come].
+base-form: The doctor says she must [resting>rest].
+be-with-verb: I [am agreed>agree] that it is nice.
+pronoun-form: Please give the money back to [we>us].
+no-preposition: The park is near [of >]my house.
+word-preposition: I wait [>for ]your answer.
 comma-splice: The bus was full[, we>. We] walked to school.
 apostrophe-possessive: We sat in my [brothers>brother's] car.
 apostrophe-possessive: The blue one is [our's>ours].
@@ -133,6 +146,8 @@ They make homework fun. I have 15 years of experience.
 I look forward to spring. Thanks for help with the bags.
 The man who said he was ill left. I met Charles last year. The class was very bored.
 If I had studied, I would be a doctor now. Why is my parents' car here? She singed her hair.
+They put her in charge to save money. The board suggested him to lead the team.
+We live in German towns. The word comes from French. It is a pleasure to see you.
 She wrote an information sheet. See www.example.com/i or (i) below.
 """
 

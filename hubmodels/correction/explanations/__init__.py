@@ -16,6 +16,8 @@ from hubmodels.text.edits import Edit, apply_edits
 from hubmodels.text.parsing import ParsedText, parse
 
 _LEAST_FOR_A_REASON = 0.5
+# The other codes' reasons speak only of the words on the page.
+_MEANING_CODES = ("Art", "Num", "T", "Prep", "Pron", "WW", "Miss")
 
 
 def explain_edits(original: ParsedText, edits: Sequence[Edit], corrected: ParsedText | None = None) -> list[Edit]:
@@ -55,7 +57,8 @@ def _explained(text: str, edit: Edit, piece: Piece, match: Match | None, kind: s
 
 def _is_safe_to_teach(match: Match, confidence: float | None) -> bool:
     """A rule can fit a wrong fix. Where it rests on what the writer meant, only a likely fix gets its reason."""
-    return match.is_sure or confidence is None or confidence >= _LEAST_FOR_A_REASON
+    rests_on_meaning = RULES[match.rule].code in _MEANING_CODES and not match.is_sure
+    return not rests_on_meaning or confidence is None or confidence >= _LEAST_FOR_A_REASON
 
 
 def _code(piece: Piece, kind: str) -> str:

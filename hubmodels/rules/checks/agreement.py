@@ -8,16 +8,15 @@ from hubmodels.rules.forms import UNCOUNTABLE, form, forms, lemmas
 from hubmodels.rules.syntax import is_plural, is_question, main_verb
 from hubmodels.rules.token_patterns import ADVERB, DETERMINER, NOUN_PHRASE, any_of
 from hubmodels.rules.tokens import full_form, lemma, tag_at, word_at, words
-from hubmodels.rules.vocabulary import PEOPLE, TIME_UNITS
+from hubmodels.rules.vocabulary import GROUPS, PEOPLE, TIME_UNITS
 
 _OPENER = "because|but|so|if|when|although|while|then|,"
 _PLURAL_VERBS = {"is": "are", "was": "were", "has": "have", "does": "do"}
 _SINGULAR_VERBS = {plural: singular for singular, plural in _PLURAL_VERBS.items()}
-_NOT_ONE = words(
-    "number majority minority rest remainder half couple lot range variety group family team class staff government "
-    "bulk percentage proportion total pair series set kind type sort amount population generation mix combination"
+_NOT_ONE = GROUPS | words(
+    "minority rest remainder half lot range variety bulk percentage proportion total pair series set kind type sort "
+    "amount population generation mix combination fish sheep"
 )
-_GROUPS = words("army audience band club committee company council couple crew crowd fish public sheep youth")
 
 
 def _is_in_past(verb: Token) -> bool:
@@ -74,7 +73,7 @@ def there_are(verb: Token, noun: Token) -> Fix | None:
 )
 def my_sister_likes(subject: Token, verb: Token) -> Fix | None:
     word = subject.lower_
-    is_one = is_plural(subject) is False and subject.lower_ not in _NOT_ONE | _GROUPS
+    is_one = is_plural(subject) is False and subject.lower_ not in _NOT_ONE
     is_clear = subject.dep_ == "nsubj" and main_verb(verb) == subject.head and subject.text[1:].islower()
     is_clear = is_clear and (subject.is_sent_start or lemmas(word).get("NOUN") == (word,))
     if not is_one or not is_clear or not (word in PEOPLE or subject.is_sent_start or verb.tag_ == "VBP"):
@@ -89,7 +88,7 @@ def my_sister_likes(subject: Token, verb: Token) -> Fix | None:
 )
 def does_she(verb: Token, subject: Token, main: Token) -> Fix | None:
     right = present("do", subject)
-    is_clear = is_question(verb) and subject.head == main and subject.lower_ not in _NOT_ONE | _GROUPS
+    is_clear = is_question(verb) and subject.head == main and subject.lower_ not in _NOT_ONE
     return fix("agreement", verb, right) if is_clear and right != verb.lower_ else None
 
 

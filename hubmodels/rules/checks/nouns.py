@@ -9,6 +9,7 @@ from hubmodels.rules.token_patterns import BE, STOP, any_of
 from hubmodels.rules.tokens import between, lemma, tag_at, word_at, words
 from hubmodels.rules.vocabulary import TIME_UNITS
 from hubmodels.text.lexicon import is_ordinary_word, is_word, zipf
+from hubmodels.text.word_classes import NUMBER_WORDS
 
 _NEVER_COUNTED = any_of(NEVER_COUNTED)
 _NOT_A_MODIFIER = "!/NN~|JJ~|HYPH|POS|VBG|VBN !old|and|or"
@@ -16,7 +17,6 @@ _JOBS = (
     "accountant|actor|actress|architect|artist|dentist|doctor|driver|engineer|farmer|journalist|lawyer|mechanic|"
     "musician|nurse|pilot|policeman|programmer|scientist|singer|student|teacher|waiter|waitress|writer"
 )
-_NUMBERS = "two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fifteen|twenty|thirty|forty|fifty"
 _UNITS = TIME_UNITS | words("time thing way reason person place")
 _ALSO_SINGULAR = words("means series species data media kinds types")
 # British and American speakers differ on these.
@@ -83,7 +83,7 @@ def uncountable_article(article: Token, adjective: Token | None, noun: Token) ->
 
 
 @check(
-    f"amount={_NUMBERS}|many|several|these|few /JJ* noun=[a-z]+/NN {_NOT_A_MODIFIER}",
+    f"amount={any_of(NUMBER_WORDS - {'zero'})}|many|several|these|few /JJ* noun=[a-z]+/NN {_NOT_A_MODIFIER}",
     f"amount=one of the|my|your|his|her|our|their most? /JJ~* noun=[a-z]+/NN {_NOT_A_MODIFIER}",
     f"for amount=[2-9]|[1-9][0-9] noun={any_of(TIME_UNITS)} {_NOT_A_MODIFIER}",
 )

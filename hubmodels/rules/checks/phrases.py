@@ -3,12 +3,12 @@
 from spacy.tokens import Token
 
 from hubmodels.rules.checks.registry import Fix, check, fix
-from hubmodels.rules.collocations import WRONG_PREPOSITIONS, WRONG_VERBS
+from hubmodels.rules.collocations import COUNTRIES, WRONG_PREPOSITIONS, WRONG_VERBS
 from hubmodels.rules.conjugation import present
 from hubmodels.rules.forms import form, lemmas, relatives
 from hubmodels.rules.token_patterns import BE, DETERMINER, MODAL, NOUN_PHRASE, OBJECT, PERSON, STOP, any_of
 from hubmodels.rules.tokens import between, full_form, lemma, word_at, words
-from hubmodels.rules.vocabulary import DAYS, MONTHS, PEOPLE
+from hubmodels.rules.vocabulary import AS_OBJECT, DAYS, MONTHS, PEOPLE
 from hubmodels.text.lexicon import is_word
 
 _DAY = any_of(DAYS)
@@ -17,6 +17,7 @@ _RIGHT = {(word, wrong): right for (word, right), wrongs in WRONG_PREPOSITIONS.i
 # The wrong preposition can also open a phrase of its own: "interested at first", "depends in part on".
 _OWN_PHRASE = "!first|all|least|part|large|some|any|no|course|time|times|one|this|that|turn|fact|general|order !/CD"
 _RIGHT_VERBS = {(wrong, noun): right for (right, noun), wrong in WRONG_VERBS.items()}
+_PEOPLES = any_of(COUNTRIES).lower()
 _ORDINAL = "[1-3]?[0-9](?:st|nd|rd|th|)|first|second|third|[a-z]+th"
 _VERBS = {"choice": "choose", "advice": "advise", "belief": "believe", "analysis": "analyse", "loss": "lose"}
 _STATES = {"reason": "right", "hunger": "hungry", "thirst": "thirsty"}
@@ -42,6 +43,7 @@ def word_preposition(head: Token, word: Token) -> Fix:
     "verb=tell|tells|ask|asks word=to me|him|us|them",
     f"verb=go|goes|went|going|come|came|comes word=to home|abroad|there {_NOT_A_MODIFIER}",
     "verb=despite word=of",
+    f"verb=near word=of {DETERMINER}",
 )
 def no_preposition(verb: Token, word: Token) -> Fix | None:
     is_stranded = verb.tag_ == "VBN" or verb.dep_ in ("relcl", "acl")
@@ -145,7 +147,10 @@ def good_at(word: Token) -> Fix:
     return fix("word-preposition", word, "at")
 
 
-@check(f"wait|waits|waiting|waited word=me|him|us|them|you {STOP}|at|in|outside|here")
+@check(
+    f"wait|waits|waiting|waited word=me|him|us|them|you {STOP}|at|in|outside|here",
+    "wait|waiting word=your answer|reply|letter|email",
+)
 def wait_for(word: Token) -> Fix:
     return fix("word-preposition", word, f"for {word}")
 
@@ -211,3 +216,22 @@ def adjective(word: Token) -> Fix | None:
 @check(f"{MODAL}|to word={any_of(_VERBS)} {OBJECT}|you")
 def verb_for_noun(word: Token) -> Fix:
     return fix("noun-or-verb", word, _VERBS[word.lower_])
+
+
+@check(
+    f"lives?|lived|living|born|stayed|staying in word={_PEOPLES} {STOP}|with|for|since|now|when|because",
+    f"{PERSON} am|are|come|came from word={_PEOPLES} {STOP}|and",
+    f"moved|travell?ed|flew to word={_PEOPLES} {STOP}|with|for|last|when|because",
+)
+def country(word: Token) -> Fix:
+    return fix("country-or-people", word, COUNTRIES[word.lower_.title()])
+
+
+@check(f"{PERSON} will|would? {BE}|be very|so? word=pleasure to|that")
+def pleased(word: Token) -> Fix:
+    return fix("adjective", word, "pleased")
+
+
+@check("to|for|with|about word=we|they|he|she [.!?]")
+def object_form(word: Token) -> Fix:
+    return fix("pronoun-form", word, AS_OBJECT[word.lower_])

@@ -35,6 +35,13 @@ def question(subject: Token, verb: Token) -> Fix | None:
     return fix("question-order", between(subject, verb), f"{verb} {subject}") if is_direct else None
 
 
+@check(f"^ why subject={SUBJECT} helper={BE}|{MODAL}|do|does|did|have|has negative=not")
+def negative_question(subject: Token, helper: Token, negative: Token) -> Fix | None:
+    right = f"{helper} {subject} not" if negative.lower_ == "not" else f"{helper}n't {subject}"
+    is_direct = _is_simple_question(helper) and (negative.lower_ == "not" or helper.lower_ != "am")
+    return fix("question-order", between(subject, negative), right) if is_direct else None
+
+
 @check(
     *(f"{opening} subject={SUBJECT} verb=/VB|VB[PZD]" for opening in _OPENINGS),
     *(f"{opening} {DETERMINER} /JJ? subject=/NN|NNS verb=/VB[PZD]|NNS" for opening in _OPENINGS),

@@ -9,7 +9,7 @@ from hubmodels.rules.forms import form, forms, lemmas
 from hubmodels.rules.syntax import PERSONAL, auxiliaries
 from hubmodels.rules.token_patterns import ADVERB, BE, MODAL, NOUN_PHRASE, OBJECT, PERSON, STOP, SUBJECT, any_of
 from hubmodels.rules.tokens import among, between, lemma, word_at, words
-from hubmodels.rules.vocabulary import NEVER_PASSIVE, ONLY_ING, ONLY_TO
+from hubmodels.rules.vocabulary import AS_OBJECT, AS_SUBJECT, FEELINGS, NEVER_PASSIVE, ONLY_ING, ONLY_TO
 
 
 @check(f"/PRP|NN|NNS|NNP modal={MODAL} not? to=to verb=[a-z]+")
@@ -59,6 +59,48 @@ def participle(verb: Token) -> Fix | None:
 @check(f"^ subject={PERSON} negative=not|no verb=like|want|know|have|understand|need|think|agree")
 def do_support(subject: Token, negative: Token, verb: Token) -> Fix:
     return fix("do-support", negative, f"{present('do', subject)} not")
+
+
+@check(f"^ {NOUN_PHRASE} negative=not verb=[a-z]+", f"but|and|because|so subject={PERSON} negative=not verb=[a-z]+")
+def did_not(subject: Token, negative: Token, verb: Token) -> Fix | None:
+    base = base_of(verb, "VBD")
+    is_past_only = base not in (None, "be") and verb.lower_ not in forms(base, "VBN")
+    return fix("do-support", between(negative, verb), f"did not {base}") if is_past_only and negative.is_alpha else None
+
+
+@check(f"{PERSON} must|can|should|will not? verb=[a-z]+ing/VBG")
+def modal_with_ing(verb: Token) -> Fix | None:
+    return fix("base-form", verb, base_of(verb, "VBG")) if auxiliaries(verb) and verb.lower_ != "going" else None
+
+
+@check("head=suggests?|suggested person=me|you|him|her|us|them to=to verb=/VB")
+def suggest(head: Token, person: Token, to: Token, verb: Token) -> Fix | None:
+    # "They suggested him to lead the team" puts him forward.
+    is_advice = person.lower_ in ("me", "you", "us") or word_at(head, -1) in ("i", "would")
+    return fix("suggest", between(person, to), f"that {AS_SUBJECT[person.lower_]}") if is_advice else None
+
+
+@check("in charge word=for|to verb=[a-z]+")
+def in_charge_of(word: Token, verb: Token) -> Fix | None:
+    if verb.tag_ == "VBG":
+        return fix("preposition-phrase", word, "of")
+    # "They put her in charge to save money" gives a purpose.
+    is_role = lemma(word.doc[max(0, word.i - 3)]) == "be" and (verb.tag_ == "VB" or is_plain_verb(verb))
+    return (
+        fix("preposition-phrase", between(word, verb), f"of {form(verb.lower_, 'VBG')}")
+        if is_role and base_of(verb, "VB")
+        else None
+    )
+
+
+@check("i be=am verb=agreed|disagreed")
+def am_agreed(be: Token, verb: Token) -> Fix:
+    return fix("be-with-verb", between(be, verb), verb.lower_.removesuffix("d"))
+
+
+@check(f"{PERSON} {BE}|feel|feels|felt very|so|really word={any_of(FEELINGS)} {STOP}|and|because|about|with|in")
+def bare_feeling(word: Token) -> Fix:
+    return fix("adjective", word, FEELINGS[word.lower_][0])
 
 
 @check(
@@ -159,13 +201,13 @@ def to_for_ing(head: Token, to: Token | None, verb: Token) -> Fix | None:
 
 
 @check(
-    f"{PERSON}|not head=want|wants|wanted word=that subject={PERSON} will|should? verb=/VB|VBP|VBZ|VBD",
+    f"{PERSON}|not|really|just head=want|wants|wanted word=that subject={PERSON} will|should? verb=/VB|VBP|VBZ|VBD",
+    f"would really? head=like word=that subject={PERSON} will|would|should? verb=/VB|VBP|VBZ|VBD",
     f"/NN~ head=want|wants|wanted word=that subject={PERSON} will|should? verb=/VB|VBP|VBZ|VBD",
 )
 def want_someone_to(head: Token, word: Token, subject: Token, verb: Token) -> Fix | None:
-    person = {"i": "me", "he": "him", "she": "her", "we": "us", "they": "them"}.get(subject.lower_, "you")
     is_plain = verb.is_alpha and word_at(verb, 1) not in ("not", "n't") and head.dep_ != "relcl"
-    return fix("verb-to", between(word, verb), f"{person} to {lemma(verb)}") if is_plain else None
+    return fix("verb-to", between(word, verb), f"{AS_OBJECT[subject.lower_]} to {lemma(verb)}") if is_plain else None
 
 
 @check("word=for to=to? verb=[a-z]+")

@@ -62,10 +62,17 @@ def one_word(word: Token) -> Fix | None:
     if len(place) > 1:
         return None
     if not is_word(lower) or lower == "payed":
-        return _ending(word, lower) or _long_adjective(word, lower)
+        return _plural_adjective(word, lower) or _ending(word, lower) or _long_adjective(word, lower)
     # The word list has a few rarities such as "hided", which no learner means.
     found = _ending(word, lower) if lower.endswith("ed") and zipf(lower) < _RARE_ZIPF else None
     return found if found and found.rule == "irregular-verb" else None
+
+
+def _plural_adjective(word: Token, lower: str) -> Fix | None:
+    """As in "expensives tickets"."""
+    stem = lower.removesuffix("s")
+    is_adjective = stem != lower and lemmas(stem).keys() == {"ADJ"} and zipf(stem) >= _COMMON_ZIPF
+    return fix("adjective", word, stem) if is_adjective and tag_at(word, 1) == "NNS" else None
 
 
 def _long_adjective(word: Token, lower: str) -> Fix | None:

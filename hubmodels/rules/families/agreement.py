@@ -16,11 +16,10 @@ from hubmodels.rules.syntax import (
     of_object,
     subject_of,
 )
-from hubmodels.rules.tokens import between, full_form, lemma, words
+from hubmodels.rules.tokens import between, full_form, lemma, tag_at, word_at
+from hubmodels.rules.vocabulary import GROUPS
 
 _OTHER_FORMS = {"am": ("is", "are"), "is": ("are",), "are": ("is",), "was": ("were",), "were": ("was",)}
-# British English allows "the team are".
-_GROUPS = words("family team government staff class group company audience band couple majority none number public")
 
 
 @breaks("VBZ", "VBP", "VBD", "VB")
@@ -35,15 +34,20 @@ def agreement(verb: Token) -> ErrorPatterns:
     base = "have" if word == "has" else lemma(verb)
     wrong = _OTHER_FORMS.get(word) or ((base,) if is_singular else forms(word, "VBZ")[:1])
     subject = subject_of(verb)
-    if subject is None:
-        return
+    if subject is None or (subject.lower_ not in PERSONAL | {"there"} and is_plural(subject) is None):
+        is_present = verb.tag_ == "VBZ" or (verb.tag_ == "VBP" and subject is not None and word != "am")
+        if is_present and tag_at(verb, -1) != "MD" and word_at(verb, -1) != "to":
+            number = "singular, like “he”, “she” or “it”" if is_singular else "plural, like “they”"
+            yield error("agreement", verb, None, f"the subject of this verb is {number}", also=wrong)
+        if subject is None or subject.tag_ != "VBG":
+            return
     is_sure = base == "be" or form(base, "VBD") != base
     if subject.dep_ == "expl" or subject.lower_ == "there":
         yield from _there(verb, wrong, is_singular)
     elif found := _reason(subject, verb, is_singular):
         opener = marker(head)
         is_wish = word in ("was", "were") and opener is not None and opener.lower_ in ("if", "though")
-        is_sure = is_sure and not is_wish and lemma(subject) not in _GROUPS
+        is_sure = is_sure and not is_wish and lemma(subject) not in GROUPS | {"none"}
         also = None if base != "be" else lambda written: written in ("am", "be") and verb.tag_ != "VBD"
         yield error(found[0], verb, wrong, found[1], subject, sure=is_sure, also=also)
 

@@ -6,7 +6,7 @@ from hubmodels.rules.collocations import PHRASES
 from hubmodels.rules.error_patterns import ErrorPatterns, breaks, error
 from hubmodels.rules.forms import UNCOUNTABLE, form, indefinite_article, is_always_countable
 from hubmodels.rules.quoting import q, said
-from hubmodels.rules.syntax import child, noun_after, phrase_start
+from hubmodels.rules.syntax import child, is_plural, noun_after, of_object, phrase_start
 from hubmodels.rules.tokens import among, between, lemma, near, word_at, words
 from hubmodels.rules.vocabulary import BARE_PHRASES, DAYS, MONTHS, ONE_OF_A_KIND
 
@@ -176,3 +176,15 @@ def amount(noun: Token) -> ErrorPatterns:
             reason = f"we cannot count {q(noun)}, so it has no plural and does not go with “a” or “many”"
             place = between(start[0], noun)
             yield error("uncountable", place, wrong, reason, noun, sure=True, also=[f"many {noun.lower_}"])
+
+
+@breaks("NN")
+def a_lot_of(lot: Token) -> ErrorPatterns:
+    if lot.lower_ == "lot" and word_at(lot, -1) == "a" and word_at(lot, 1) == "of" and (noun := of_object(lot)):
+        place = between(lot.nbor(-1), lot.nbor())
+        if is_plural(noun):
+            yield error("much-many", place, "much", f"we can count {q(noun)}, so it does not go with “much”", noun)
+        else:
+            yield error("much-many", place, "many", f"we cannot count {q(noun)}, so it does not go with “many”", noun)
+            if among(lot.sent, ("not", "n't", "?")) is None:
+                yield error("much-many", place, "much", "“much” is for questions and negatives", noun)

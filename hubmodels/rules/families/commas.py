@@ -16,6 +16,7 @@ from hubmodels.rules.syntax import (
     main_verb,
     marker,
     own_subject,
+    tensed,
 )
 from hubmodels.rules.tokens import among, between, lemma, near, tag_at, word_at, words
 from hubmodels.rules.vocabulary import COORDINATORS, LINKERS
@@ -26,6 +27,7 @@ _CLAUSE_OPENERS = words(
     "if when whenever while although though because since as after before until unless whether wherever whereas once"
 )
 _EXAMPLES = words("such as, for example, for instance, especially, including, like")
+_LAST_WORDS = words("too please ok okay right though either respectively")
 _SPEECH = words("say ask tell reply shout answer state think explain write")
 _NO_PAUSE_AFTER = words("because although but and that if when or whereas while though as like")
 
@@ -37,7 +39,7 @@ def comma(mark: Token) -> ErrorPatterns:
     if mark.text == "," and before is not None and after is not None:
         if before.tag_[0] == "W" and before.dep_ != "pobj":
             return  # A word like "how" or "which" opens the next part.
-        for kind in (_speech, _linker, _joining, _extra, _opening, _list, _closing, _after_condition):
+        for kind in (_speech, _linker, _joining, _extra, _opening, _list, _closing, _after_condition, _aside):
             if found := kind(mark, before, after):
                 yield found
                 return
@@ -78,6 +80,8 @@ def _joining(mark: Token, before: Token, after: Token) -> ErrorPattern | None:
     if verb is not None and any(is_clause(token) for token in mark.doc[before.sent.start : mark.i]):
         reason = f"{q(after)} joins two full sentences here, so a comma comes before it"
         return error("comma-before-joining-word", mark, "", reason, after, verb, also=_OTHER_PAUSES)
+    if after.lower_ == "so" and verb is not None:
+        return error("comma-before-joining-word", mark, "", "a comma before “so” shows that the result follows")
     if after.lower_ == "but":
         return error("comma-before-joining-word", mark, "", "a comma before “but” shows that a different idea follows")
     return None
@@ -174,6 +178,27 @@ def _after_condition(mark: Token, before: Token, after: Token) -> ErrorPattern |
     return error(
         "comma-after-opening", mark, "", f"the part with {q(opener)} ends here, so put a comma after it", opener
     )
+
+
+def _aside(mark: Token, before: Token, after: Token) -> ErrorPattern | None:
+    """Words that are added to a sentence, in its middle or at its end."""
+    rule = "comma-extra-information"
+    earlier = mark.doc[before.sent.start : mark.i]
+    is_comparison = among(earlier, ("as", "same")) is not None or word_at(after, 1) in ("if", "though")
+    if after.lower_ in ("as", "since") and after.dep_ == "mark" and after.head.head.i < mark.i and not is_comparison:
+        return error(rule, mark, "", f"a comma comes before {q(after)} when it adds a reason or a comment", after)
+    if after.lower_ in _LAST_WORDS and word_at(after, 1) in STOPS:
+        return error(rule, mark, "", f"a comma comes before {q(after)} at the end of a sentence", after)
+    if after.lower_ == "even" or (after.lower_, word_at(after, 1)) in (("no", "matter"), ("in", "particular")):
+        return error(rule, mark, "", "the part after the comma only adds extra information", after)
+    if before.lower_ in ("and", "but", "because", "that") and after.tag_ in ("IN", "RB", "WRB"):
+        closing = among(mark.doc[after.i : min(after.sent.end, after.i + 10)], (",",))
+        if closing is not None and closing.i > after.i:
+            return error(rule, mark, "", f"commas keep {q(mark.doc[after.i : closing.i])} apart from the rest")
+    is_opening = 0 < len(earlier) < 6 and earlier[0].tag_ in ("IN", "RB") and not tensed(earlier)
+    if is_opening and clause_opening_at(after) is not None and not any(token.is_punct for token in earlier):
+        return error("comma-after-opening", mark, "", f"a comma comes after the opening, {q(earlier)}")
+    return None
 
 
 @breaks()

@@ -9,6 +9,8 @@ from hubmodels.rules.syntax import noun_after
 from hubmodels.rules.tokens import between, lemma, near, word_at
 from hubmodels.rules.vocabulary import MARK_NAMES
 
+_FULL_WIDTH = {",": "，、", ".": "。．", "?": "？", "!": "！", ":": "：", ";": "；", "(": "（", ")": "）"}
+
 
 @breaks("RB", "VB", "MD", "PRP")
 def short_form(ending: Token) -> ErrorPatterns:
@@ -99,3 +101,15 @@ def hyphen(mark: Token) -> ErrorPatterns:
     for place in (between(before, after), between(before, last)):
         reason = f"{q(between(before, last))} works as one word, so a hyphen joins its parts"
         yield error("hyphen", place, (place.text.replace("-", " "), place.text.replace("-", "")), reason)
+
+
+@breaks(",", ".", ":", "-LRB-", "-RRB-")
+def english_mark(mark: Token) -> ErrorPatterns:
+    if mark.text not in _FULL_WIDTH or not mark.i:
+        return
+    # The wide mark holds its own space, so the slip takes in the words on either side.
+    place = between(whole_words(mark.nbor(-1))[0], whole_words(near(mark, 1) or mark)[-1])
+    left = mark.doc[place.start : mark.i].text
+    right = mark.doc[mark.i + 1 : place.end].text
+    wrong = [f"{left}{wide}{gap}{right}".strip() for wide in _FULL_WIDTH[mark.text] for gap in ("", " ")]
+    yield error("english-marks", place, wrong, f"English has its own mark, {q(mark.text)}")

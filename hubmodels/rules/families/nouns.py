@@ -101,5 +101,6 @@ def never_plural(word: Token) -> ErrorPatterns:
     if word.is_alpha and word.head.tag_ == "NNS" and word.head.i > word.i and word.lower_ != "other":
         if word.tag_ == "JJ" and word.dep_ == "amod" and word.lower_ not in _MANY:
             yield error("adjective", word, f"{word}s", "an adjective has no plural in English", word.head, sure=True)
-        elif word.lower_ in ("hundred", "thousand", "million"):
-            yield error("singular", word, f"{word}s", f"{q(word)} has no -s after a number", sure=True)
+        elif word.lower_ in ("hundred", "thousand", "million", "billion"):
+            reason = f"{q(word)} has no -s and no “of” after a number"
+            yield error("singular", word, f"{word}s", reason, sure=True, also=[f"{word.lower_}s of"])

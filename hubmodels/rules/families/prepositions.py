@@ -64,6 +64,7 @@ _MEANINGS = {
     "through": "means from one side to the other, or by using something",
     "throughout": "means in every part of a place or a time",
     "until": "says when something stops",
+    "via": "means by way of",
     "with": "means together, having or using",
 }
 _AMOUNTS = words("lot lots plenty couple number thousands hundreds millions rest majority kind kinds type types")
@@ -73,8 +74,8 @@ _AFTER_OBJECT = words(
     "prepare provide accuse remind share help fill associate teach tell learn prevent protect borrow separate stop "
     "save distract keep divide translate turn transform talk speak listen look think agree depend wait worry care"
 )
-_TIME_OPENERS = words("next last this every each")
-_PREPOSITION_OR_NONE = PREPOSITIONS | {""}
+_TIME_OPENERS = words("next last this these every each")
+_PREPOSITION_OR_NONE = PREPOSITIONS | {"", "via"}
 
 
 @breaks("IN", "RP", "TO")

@@ -5,17 +5,9 @@ from spacy.tokens import Token
 from hubmodels.rules.error_patterns import ErrorPatterns, breaks, error
 from hubmodels.rules.quoting import q
 from hubmodels.rules.syntax import OBJECTS, child, finite, noun_after, own_subject
-from hubmodels.rules.tokens import lemma, word_at
-from hubmodels.rules.vocabulary import PEOPLE
+from hubmodels.rules.tokens import lemma, tag_at, word_at
+from hubmodels.rules.vocabulary import PEOPLE, PRONOUNS
 
-# Subject, object, before a noun, alone, reflexive.
-_PRONOUNS = [
-    row.split()
-    for row in (
-        "i me my mine myself, you you your yours yourself, he him his his himself, she her her hers herself, "
-        "it it its its itself, we us our ours ourselves, they them their theirs themselves"
-    ).split(",")
-]
 _MADE_UP = {"himself": ("hisself",), "themselves": ("themself", "theirselves", "theirself"), "ourselves": ("ourself",)}
 _MEANINGS = {
     "it": "one thing or idea",
@@ -31,7 +23,7 @@ _MEANINGS = {
 @breaks("PRP")
 def personal(pronoun: Token) -> ErrorPatterns:
     word = pronoun.lower_
-    row = next((row for row in _PRONOUNS if word in row), None)
+    row = next((row for row in PRONOUNS if word in row), None)
     if row is None:
         return
     noun = noun_after(pronoun) if pronoun.tag_ == "PRP$" else None
@@ -46,6 +38,9 @@ def personal(pronoun: Token) -> ErrorPatterns:
     elif word == row[0] and pronoun.dep_ in ("nsubj", "nsubjpass") and finite(pronoun.head) is not None:
         column = 0
         reason = f"this is the subject of {q(pronoun.head)}, so use {q(pronoun.text)}"
+    elif word == row[0] and pronoun.dep_ == "conj" and pronoun.head.dep_ in ("nsubj", "nsubjpass"):
+        column = 0
+        reason = f"this is part of the subject, so use {q(pronoun.text)}"
     elif word == row[1] and (pronoun.dep_ in OBJECTS or pronoun.dep_ == "nsubj"):
         column = 1
         reason = f"after a verb or a preposition, use {q(word)}"
@@ -63,12 +58,12 @@ def personal(pronoun: Token) -> ErrorPatterns:
         sure=column != 4 and not is_short,
         also=others,
     )
-    rivals = {other[column] for other in _PRONOUNS if other is not row}
+    rivals = {other[column] for other in PRONOUNS if other is not row}
     rivals |= {"this", "that"} if row[0] == "they" and column < 2 else set()
     follows_plural = any(token.tag_ == "NNS" for token in pronoun.doc[pronoun.sent.start : pronoun.i])
     if row[0] == "they" and not follows_plural:  # It also stands for one person: "a child and their family".
-        rivals -= {*_PRONOUNS[2], *_PRONOUNS[3]}
-    swapped = {"it": _PRONOUNS[6], "they": _PRONOUNS[4], "he": _PRONOUNS[3], "she": _PRONOUNS[2]}.get(row[0])
+        rivals -= {*PRONOUNS[2], *PRONOUNS[3]}
+    swapped = {"it": PRONOUNS[6], "they": PRONOUNS[4], "he": PRONOUNS[3], "she": PRONOUNS[2]}.get(row[0])
     reason = f"you mean {_MEANINGS[row[0]]}, so use {q('I' if word == 'i' else word)}"
     yield error("pronoun-match", pronoun, swapped and swapped[column], reason, also=rivals)
 
@@ -76,11 +71,15 @@ def personal(pronoun: Token) -> ErrorPatterns:
 @breaks("WP", "WDT")
 def relative(word: Token) -> ErrorPatterns:
     verb = word.head.head if word.dep_ == "poss" else word.head
-    if verb.dep_ != "relcl":
+    if word.lower_ == "which" and word.dep_ == "pobj" and tag_at(word, -2).startswith("NN"):
+        reason = "after a noun and a preposition, use “which”"
+        yield error("relative-pronoun", word, ("what", "that"), reason, sure=True)
+    elif verb.dep_ != "relcl":
         if word.lower_ == "which" and word_at(word, -1) == ",":
             yield error("relative-pronoun", word, ("that", "what"), "after a comma, use “which” to add information")
         elif word.lower_ == "what":
             yield error("relative-pronoun", word, None, "“what” means “the thing that”", also=("that", "which"))
+    if verb.dep_ != "relcl":
         return
     noun = verb.head
     lower = word.lower_
@@ -101,3 +100,9 @@ def relative(word: Token) -> ErrorPatterns:
         reason = f"{q(lower)} joins {q(verb)} to {q(noun)}, and we cannot leave it out here"
         yield error("relative-pronoun", word, "", reason, noun, sure=True)
         yield error("relative-pronoun", word, None, reason, also=("it", "they", "he", "she"))
+
+
+@breaks("WRB")
+def where(word: Token) -> ErrorPatterns:
+    if word.lower_ == "where" and word.head.dep_ == "relcl":
+        yield error("relative-pronoun", word, ("that", "which"), "“where” means “in which”", word.head.head)

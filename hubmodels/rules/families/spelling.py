@@ -167,6 +167,13 @@ def _is_look_alike(word: str, written: str) -> bool:
     )
 
 
+def _is_split(word: str, written: str) -> bool:
+    """As in "my self", and in "life stile" or "now a day", which also have a slip."""
+    joined = re.sub("[ -]", "", written)
+    is_near = len(word) > 7 and OSA.distance(word, joined) == 1
+    return joined == word or (is_near and joined != written and word not in written and not is_word(joined))
+
+
 @breaks()
 def word_breaks(token: Token) -> ErrorPatterns:
     word = token.lower_
@@ -182,7 +189,7 @@ def word_breaks(token: Token) -> ErrorPatterns:
             ONE_WORD.get(whole),
             f"{q(whole)} is one word with this meaning",
             sure=True,
-            also=lambda written: re.sub("[ -]", "", written) == whole,
+            also=partial(_is_split, whole),
         )
     if following is not None and following.is_alpha and token.whitespace_:
         pair = between(token, following)

@@ -11,7 +11,7 @@ from hubmodels.rules.error_patterns import ErrorPattern, ErrorPatterns, breaks, 
 from hubmodels.rules.forms import form, forms, lemmas
 from hubmodels.rules.quoting import q
 from hubmodels.rules.syntax import auxiliaries, finite, is_auxiliary, is_plural, marker, subject_of, with_adverb
-from hubmodels.rules.tokens import among, between, full_form, lemma, words
+from hubmodels.rules.tokens import among, between, full_form, lemma, word_at, words
 from hubmodels.rules.vocabulary import STATES, past_time
 
 # A tense is its auxiliaries and the tag of the verb after them. Capitals stand for a form that suits the subject.
@@ -34,6 +34,14 @@ _TENSES = {
 _REPORTING = words("say tell think know ask realise realize decide hope believe feel promise notice explain")
 _CONDITIONS = words("if when unless until before after once")
 _FUTURE_TIME = re.compile(r"\b(tomorrow|next (week|month|year|summer|time|\w+day)|in the future|soon)\b", re.I)
+# What each means, and the others that learners write for it.
+_MODALS = {
+    "should": ("gives advice, or says what is right", ("must", "can", "could", "would", "will")),
+    "must": ("says that something is necessary or certain", ("should", "can")),
+    "might": ("says that something is possible, but not sure", ("will", "would", "can")),
+    "may": ("says that something is possible, but not sure", ("can", "will", "could")),
+    "can": ("says that someone is able to do something, or that it is possible", ("may", "will")),
+}
 _HABITS = words("always usually often sometimes normally")
 _HELPERS = words("have has had been do does did will would shall may might must")
 
@@ -284,3 +292,11 @@ _CHOICES: dict[str, Callable[[_Group], ErrorPatterns]] = {
     "could": _would,
     "can": _can,
 }
+
+
+@breaks("MD")
+def modal(word: Token) -> ErrorPatterns:
+    meant = full_form(word)
+    if meant in _MODALS and not (meant == "must" and word_at(word, 1) in ("not", "n't")):
+        meaning, others = _MODALS[meant]
+        yield error("modal-meaning", word, others[0], f"{q(meant)} {meaning}", also=others)

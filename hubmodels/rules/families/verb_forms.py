@@ -17,13 +17,14 @@ from hubmodels.rules.syntax import (
     subject_of,
     with_adverb,
 )
-from hubmodels.rules.tokens import between, full_form, lemma, near, word_at, words
-from hubmodels.rules.vocabulary import BE_FORMS, ING_VERBS, NEVER_PASSIVE, PREPOSITIONS, TO_VERBS
-from hubmodels.text.lexicon import is_word
+from hubmodels.rules.tokens import between, full_form, lemma, near, tag_at, word_at, words
+from hubmodels.rules.vocabulary import AS_OBJECT, AS_SUBJECT, BE_FORMS, ING_VERBS, NEVER_PASSIVE, PREPOSITIONS, TO_VERBS
+from hubmodels.text.lexicon import is_word, zipf
 
 _EITHER = words("like love hate prefer start begin continue try remember forget")
 _MOVING = words("go come travel move return use stop study work save call visit run meet leave")
 _BARE = words("make let see hear watch")
+_RARER_ZIPF = 1.5
 _TAGS = ("VB", "VBZ", "VBD", "VBN", "VBG")
 
 
@@ -47,7 +48,8 @@ def irregular(verb: Token) -> ErrorPatterns:
         name = "past" if verb.tag_ == "VBD" else "past participle"
         reason = f"{q(base)} is an irregular verb, and its {name} is {q(word)}"
         made_up = with_ending(base, "ed")
-        if made_up not in forms(base, verb.tag_):
+        # The dictionary also has rarities such as "waked".
+        if made_up not in forms(base, verb.tag_) or zipf(made_up) < zipf(word) - _RARER_ZIPF:
             others = (f"{base}{base[-1]}ed", with_ending(word, "ed"), f"{base[:-1]}ied")
             yield error("irregular-verb", verb, made_up, reason, sure=not is_word(made_up), also=others)
         if verb.tag_ == "VBD" and not auxiliaries(verb) and main_verb(verb) == verb:
@@ -171,6 +173,8 @@ def ing_form(verb: Token) -> ErrorPatterns:
         if before.lower_ != "to" and head == before and before.head == near(before, -1):
             reason = f"we say {q(between(before.head, before))}, and then the -ing form"
             yield error("ing-after-preposition", between(before, verb), f"to {base}", reason, before.head)
+    elif before is not None and before.lower_ == "than":
+        yield error("ing-as-noun", verb, wrong, "you compare two activities, so use the -ing form", before)
     elif clause.dep_ == "conj" and _ing_base(head) != head.lower_:
         reason = f"it is joined to {q(head)}, so it also ends in -ing"
         yield error("matching-verbs", verb, wrong, reason, head, sure=head.dep_ == "pcomp", also=others)
@@ -235,6 +239,9 @@ def bare_infinitive(verb: Token) -> ErrorPatterns:
         yield error("no-to", verb, f"to {verb}", reason, head, sure=True)
         is_sure = verb.lower_ != "be" and lemma(head) in ("make", "let")
         yield error("base-form", verb, _other_forms(verb), reason, head, sure=is_sure)
+    elif verb.tag_ == "VB" and lemma(head) == "help" and verb.dep_ in ("ccomp", "xcomp"):
+        reason = "after “help”, use the base form of the verb"
+        yield error("base-form", verb, _other_forms(verb), reason, head)
     elif verb.dep_ == "conj" and head.tag_ == verb.tag_ and own_subject(verb) is None:
         if any(token.tag_ in FINITE for token in verb.doc[head.i : verb.i]):
             return  # It may be joined to that verb instead.
@@ -243,3 +250,40 @@ def bare_infinitive(verb: Token) -> ErrorPatterns:
     elif verb.tag_ == "VBN" and verb.dep_ == "acl" and word_at(verb, 1) != "to":
         reason = f"the action is done to {q(head)}, so use the past participle"
         yield error("passive", verb, _other_forms(verb), reason, head)
+
+
+@breaks("PRP")
+def someone_to(person: Token) -> ErrorPatterns:
+    head = near(person, -1)
+    if head is None or lemma(head) not in ("want", "like") or word_at(person, 1) != "to" or tag_at(person, 2) != "VB":
+        return
+    verb = person.nbor(2)
+    subject = AS_SUBJECT.get(person.lower_, person.text)
+    groups = (verb.text, *_other_forms(verb), *(f"{modal} {verb}" for modal in ("will", "would", "should", "can")))
+    others = {f"{that}{subject} {group}".lower() for that in ("that ", "") for group in groups}
+    reason = f"after {q(head)}, use the person, “to” and the verb, with no “that”"
+    yield error("verb-to", between(person, verb), f"that {subject} {verb}", reason, head, sure=True, also=others)
+
+
+@breaks("VB")
+def suggest(head: Token) -> ErrorPatterns:
+    first = near(head, 1)
+    if lemma(head) not in ("suggest", "recommend", "propose") or first is None:
+        return
+    is_sure = lemma(head) == "suggest"
+    if first.tag_ == "VBG":
+        wrong = [f"{person}to {lemma(first)}" for person in ("you ", "me ", "him ", "her ", "us ", "them ")]
+        reason = f"after {q(head)}, use the -ing form, with no person and no “to”"
+        yield error("suggest", first, wrong[0], reason, head, sure=is_sure, also=wrong)
+        return
+    subject = near(first, 1) if first.lower_ == "that" else first
+    if subject is None or "nsubj" not in (subject.dep_, subject.head.dep_):
+        return
+    subject = subject if subject.dep_ == "nsubj" else subject.head
+    last = subject.nbor() if word_at(subject, 1) == "should" else subject
+    if tag_at(last, 1) in ("VB", "VBP") and subject.i > head.i:
+        person = AS_OBJECT.get(subject.lower_) or between(subject.left_edge, subject).text
+        reason = f"after {q(head)}, use a subject and a verb, with no “to”"
+        verb = last.nbor()
+        wrong = [f"{person} to {verb}", f"to {person} to {verb}", f"that {person} to {verb}"]
+        yield error("suggest", between(first, verb), wrong, reason, head, sure=is_sure)

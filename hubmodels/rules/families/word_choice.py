@@ -27,9 +27,10 @@ def _like(word: Token, other: str) -> str | None:
 
 @breaks()
 def confused(word: Token) -> ErrorPatterns:
-    for meanings in CONFUSED.get(lemma(word), ()):
-        for other in (other for other in meanings if other != lemma(word)):
-            reason = f"{q(lemma(word))} {meanings[lemma(word)]}, but {q(other)} {meanings[other]}"
+    meant = lemma(word) if lemma(word) in CONFUSED else word.lower_
+    for meanings in CONFUSED.get(meant, ()):
+        for other in (other for other in meanings if other != meant):
+            reason = f"{q(meant)} {meanings[meant]}; {q(other)} {meanings[other]}"
             has_person = word_at(word, 1) in ("me", "him", "us", "them")
             yield error("confused-words", word, _like(word, other), reason, sure=other == "say" and has_person)
 
@@ -43,6 +44,9 @@ def set_phrase(verb: Token) -> ErrorPatterns:
         others = {word for other in LIGHT_VERBS.keys() - {base} for word in forms(other, verb.tag_)}
         usual = WRONG_VERBS.get((base, lemma(noun)))
         yield error("set-phrase", verb, usual and _like(verb, usual), reason, noun, sure=True, also=others)
+    if base == "find" and word_at(verb, 1) == "out":
+        reason = "“find out” means “get new knowledge”, but “know” means “have in your mind already”"
+        yield error("confused-words", between(verb, verb.nbor()), form("know", verb.tag_), reason)
     age = near(verb, 1)
     if base == "be" and age is not None and age.like_num and full_form(verb) in _HAVE:
         have = _HAVE[full_form(verb)]

@@ -5,19 +5,19 @@ from functools import partial
 
 from spacy.tokens import Token
 
+from hubmodels.rules.collocations import COUNTRIES, NATIONALITIES
 from hubmodels.rules.error_patterns import ErrorPattern, ErrorPatterns, breaks, error
 from hubmodels.rules.forms import are_one_family, form, forms, lemmas, relatives, share_lemma, with_ending
 from hubmodels.rules.quoting import q, said
 from hubmodels.rules.syntax import auxiliaries, child, subject_of
-from hubmodels.rules.tokens import between, lemma, near, word_at, words
-from hubmodels.text.lexicon import is_word
+from hubmodels.rules.tokens import between, lemma, near, word_at
+from hubmodels.rules.vocabulary import FEELINGS
+from hubmodels.text.lexicon import is_word, zipf
 
-_FEELINGS = words(
-    "amaze amuse annoy bore confuse depress disappoint embarrass excite exhaust fascinate frighten frustrate interest "
-    "relax satisfy shock stress surprise terrify tire worry"
-)
-_PAIRS = {with_ending(verb, "ed").replace("yed", "ied"): verb.removesuffix("e") + "ing" for verb in _FEELINGS}
+_PAIRS = dict(FEELINGS.values())
 _CAUSES = {cause: feeling for feeling, cause in _PAIRS.items()}
+_NEGATIVE_PREFIXES = ("un", "in", "im", "ir", "il", "dis", "non")
+_COMMON_ZIPF = 3.0
 _PLAIN = {"better": "good", "best": "good", "worse": "bad", "worst": "bad"}
 
 
@@ -119,3 +119,25 @@ def than(word: Token) -> ErrorPatterns:
     elif word.lower_ == "as" and (word_at(word, -2) in ("as", "same") or word_at(word, -1) == "same"):
         reason = "we say “as … as” and “the same as”"
         yield error("comparing", word, ("than", "like", "that"), reason, sure=True)
+
+
+@breaks("JJ", "RB", "NN", "VB")
+def negative_prefix(word: Token) -> ErrorPatterns:
+    for prefix in _NEGATIVE_PREFIXES:
+        stem = word.lower_.removeprefix(prefix)
+        if stem != word.lower_ and len(stem) > 3 and zipf(stem) >= _COMMON_ZIPF and lemmas(stem):
+            wrong = [other + stem for other in _NEGATIVE_PREFIXES if other != prefix]
+            rare = [other for other in wrong if zipf(other) < min(_COMMON_ZIPF, zipf(word.lower_) - 0.5)]
+            reason = f"the opposite of {q(stem)} starts with {prefix}-"
+            typical = rare[:1] if word.pos_ == "ADJ" and "ADJ" in lemmas(stem) else None
+            yield error("negative-prefix", word, typical, reason, sure=True, also=rare)
+
+
+@breaks("NNP", "JJ")
+def country(word: Token) -> ErrorPatterns:
+    if people := NATIONALITIES.get(word.text):
+        reason = f"{q(word)} is the place, and {q(people)} is for its people and things"
+        yield error("country-or-people", word, people, reason, sure=word.dep_ == "pobj")
+    elif place := COUNTRIES.get(word.text):
+        reason = f"{q(word)} is for the people and things of a place, and {q(place)} is the place"
+        yield error("country-or-people", word, place, reason)

@@ -3,11 +3,14 @@
 from spacy.tokens import Span, Token
 
 from hubmodels.rules.error_patterns import ErrorPatterns, breaks, error
-from hubmodels.rules.quoting import q, said
+from hubmodels.rules.quoting import q, said, whole_words
 from hubmodels.rules.syntax import child, finite, is_question, main_verb, own_subject
-from hubmodels.rules.tokens import between, full_form, lemma, near, words
+from hubmodels.rules.tokens import between, full_form, lemma, near, word_at, words
 
-_MIDDLE_ADVERBS = words("always never often usually sometimes also still already just really ever even rarely only")
+_MIDDLE_ADVERBS = words(
+    "always never often usually sometimes also still already just really ever even rarely only "
+    "then probably surely certainly definitely hardly seldom"
+)
 
 
 def _swapped(first: Token | Span, second: Token | Span) -> str:
@@ -27,9 +30,16 @@ def question(word: Token) -> ErrorPatterns:
         reason = f"in a question, {q(helper)} comes before the subject"
         wrong = f"{noun} {helper}"
         yield error("question-order", between(word, noun[-1]), wrong, reason, sure=not word.is_sent_start)
-    elif noun.end == word.i and not noun[0].is_sent_start and subject.tag_[0] != "W":
+    elif noun.start == word.i + 2 and word_at(word, 1) == "n't" and is_question(word):
+        negative = whole_words(word)
+        reason = f"in a question, {q(said(negative))} comes before the subject"
+        others = [f"{noun.text.lower()} {helper} not"]
+        yield error(
+            "question-order", between(word, noun[-1]), f"{noun} {said(negative)}", reason, sure=True, also=others
+        )
+    elif noun.end == word.i and subject.tag_[0] != "W":
         asking = next((token for token in verb.lefts if token.left_edge.tag_[0] == "W"), None)
-        if asking is not None and verb.dep_ in ("ccomp", "pcomp", "csubj", "relcl"):
+        if asking is not None and not noun[0].is_sent_start and verb.dep_ in ("ccomp", "pcomp", "csubj", "relcl"):
             reason = f"the part with {q(asking.left_edge)} is not a direct question, so the subject comes first"
             wrong = f"{helper} {noun}" if is_helper else f"{'did' if word.tag_ == 'VBD' else 'do'} {noun} {lemma(word)}"
             others = {f"{do} {noun.text.lower()} {lemma(word)}" for do in ("do", "does", "did")}
@@ -53,6 +63,9 @@ def adverb(word: Token) -> ErrorPatterns:
             reason = f"{q(word)} goes just before the main verb"
             is_sure = word.lower_ in ("always", "never", "usually") or child(verb, "dobj") is not None
             yield error("word-place", between(word, verb), _swapped(word, verb), reason, verb, sure=is_sure)
+        elif after.pos_ == "AUX" and before.pos_ == "AUX":
+            reason = f"{q(word)} goes straight after {q(full_form(before))}"
+            yield error("word-place", between(word, after), _swapped(word, after), reason, before)
         if before.pos_ == "AUX" and before.is_alpha:
             reason = f"{q(word)} goes after {q(before)}"
             yield error("word-place", between(before, word), _swapped(before, word), reason, before)
@@ -62,13 +75,22 @@ def adverb(word: Token) -> ErrorPatterns:
     if word.lower_ == "enough" and before.pos_ in ("ADJ", "ADV"):
         reason = "“enough” goes after an adjective"
         yield error("word-place", between(before, word), _swapped(before, word), reason, before, sure=True)
+
+
+@breaks("VB")
+def object_first(verb: Token) -> ErrorPatterns:
     target = child(verb, "dobj")
-    if target is not None and target.left_edge.i == verb.i + 1 and target.right_edge.i + 1 == word.left_edge.i:
-        first = between(target.left_edge, target.right_edge)
-        second = between(word.left_edge, word)
-        reason = f"we put no adverb between {q(verb)} and its object"
-        is_sure = len(first) < 4 and word.lower_ not in ("back", "away", "home", "together", "only")
-        yield error("word-place", between(first[0], word), _swapped(first, second), reason, verb, sure=is_sure)
+    if target is None or target.left_edge.i != verb.i + 1 or target.pos_ in ("ADJ", "ADV"):
+        return
+    first = between(target.left_edge, target.right_edge)
+    for word in verb.rights:
+        if word.left_edge.i == first.end and word.dep_ in ("advmod", "npadvmod", "prep"):
+            second = between(word.left_edge, word.right_edge)
+            reason = f"the object comes straight after {q(verb)}, before {q(second)}"
+            is_sure = word.tag_ == "RB" and len(first) < 4 and word.lower_ not in words("back away home together only")
+            yield error(
+                "word-place", between(first[0], second[-1]), _swapped(first, second), reason, verb, sure=is_sure
+            )
 
 
 @breaks("JJ", "NN")
