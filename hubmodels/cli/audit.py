@@ -10,7 +10,7 @@ from hubmodels.core.errors import InputError
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_model_arguments(parser, ["scorer"])
-    parser.add_argument("table", type=Path, help="essays and marks, in a .csv, .tsv, .xlsx or .jsonl file")
+    parser.add_argument("table", type=Path, help="essays and marks, in a spreadsheet or a .jsonl file")
     for flag, meaning in (
         ("--score-column", "human marks, as COLUMN or COLUMN=TRAIT; default: those named as the scorer's traits"),
         ("--group-column", "such as gender or first language"),

@@ -8,7 +8,7 @@ from hubmodels.cli.shared import say
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("table", type=Path, help="essays and marks, in a .csv, .tsv, .xlsx or .jsonl file")
+    parser.add_argument("table", type=Path, help="essays and marks, in a spreadsheet or a .jsonl file")
     parser.add_argument("--score-column", action="extend", nargs="+", required=True, metavar="NAME", help="your marks")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="a folder for the scorer")
     parser.add_argument("--rubric", type=Path, metavar="FILE", help="its noun phrases become key phrases")

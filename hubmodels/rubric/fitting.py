@@ -71,13 +71,15 @@ def fit(
     totals = list(out_of) if isinstance(out_of, Sequence) else [out_of]
     if len(totals) not in (1, len(names)):
         raise OptionError(f"Give one total, or one for each of the {len(names)} columns of marks.", "out_of")
-    columns = [MarkColumn(name, grades, total) for name, total in zip(names, cycle(totals))]
+    is_general = len(totals) < len(names)
+    columns = [MarkColumn(name, grades, total, is_general) for name, total in zip(names, cycle(totals))]
     marked = read_marked(Path(table), columns, ReadingOptions(text_column, header_row=header_row, encoding=encoding))
     _check_marks(marked)
     if key_phrases is None:
         key_phrases = rubric_phrases(read_text(Path(rubric))) if rubric else []
     phrases = checked_phrases(key_phrases)
-    recipe, accelerator = teacher_recipe(marked.scales, phrases), Accelerator(cpu=on_cpu())
+    recipe = teacher_recipe(marked.scales, phrases)
+    accelerator = Accelerator(cpu=on_cpu())
     labels = torch.tensor(list(marked.marks.values())).T
     with tempfile.TemporaryDirectory() as scratch:
         essays = MarkedEssays([document.text for document in marked.documents], labels, FeatureCache(Path(scratch)))
@@ -140,7 +142,9 @@ def _in_words(name: str, found: Agreement, scale: Scale) -> Notice:
         f"{found.exact:.0%} of the time, and was within one {step} {found.adjacent:.0%} of the time. "
         "Its agreement with you (QWK) is "
         f"{np.nan_to_num(found.qwk):z.2f}, where 0 is chance and 1 is perfect. {verdict}"
-    ) + f" With only {found.essays} essays, these figures are themselves uncertain." * (found.essays < _STEADY_ESSAYS)
+    )
+    if found.essays < _STEADY_ESSAYS:
+        text += f" With only {found.essays} essays, these figures are themselves uncertain."
     if scale.labels or scale.total:
         return Notice(text)
     return Notice(f"{text} It fills in no worksheet until you say what the marks are out of.", "out_of")

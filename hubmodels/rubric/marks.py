@@ -20,6 +20,9 @@ _DECIMAL = r"\d{1,6}(?:[.,]\d+)?"
 _NUMBER = re.compile(rf"(-?{_DECIMAL}|-?[.,]\d+)\s*(?:(%)|(?:/|OUT OF)\s*({_DECIMAL}))?")
 _TOTAL_IN_HEADER = re.compile(rf"(?:(%)|(?:(?<!\d)/|OUT OF|MAX\W*)\s*({_DECIMAL}))\W*$")
 _GRADE = re.compile(r"([ABC][12]|[A-GU])([-+*]?)")
+_NO_MARK = re.compile(
+    r"[-—/?.]+|#?N[/. ]*A\.?|NONE|ABS(ENT|\.)?|MISSING|ILL|SICK|EX(CUSED|EMPT)?|NOT? (SUBMI|MARK|GRADE)\w*"
+)
 # Many schools go from D to F.
 _OPTIONAL_LETTERS = "EG"
 _HUNDREDTHS = 100
@@ -40,11 +43,15 @@ class MarkedTable:
 
 @dataclass(frozen=True)
 class MarkColumn:
-    """`grades` orders marks that are words, from worst to best. `out_of` is full marks."""
+    """`grades` orders marks that are words, from worst to best. `out_of` is full marks.
+
+    Where it `is_general`, it was given for several columns at once, and yields to a total that the table states.
+    """
 
     name: str
     grades: Sequence[str] = ()
     out_of: float | None = None
+    is_general: bool = False
 
 
 def read_marked(path: Path, columns: Sequence[MarkColumn], options: ReadingOptions) -> MarkedTable:
@@ -56,9 +63,10 @@ def read_marked(path: Path, columns: Sequence[MarkColumn], options: ReadingOptio
         named = {named_column(header, column.name, "score_column"): column for column in columns}
     except InputError as error:
         raise OptionError(f"Could not read {path.name}. {error}", "score_column") from error
-    usable, left_out = [], dict[str, list[Document]]()
+    usable = []
+    left_out: dict[str, list[Document]] = {}
     for document in found.documents:
-        blank = next((name for name in named if not document.cells.get(name, "").strip()), None)
+        blank = next((name for name in named if _is_unmarked(document.cells.get(name, ""), named[name].grades)), None)
         if reason := document.problem or (blank and f"There is no mark in '{blank}'.") or refusal(document.text):
             left_out.setdefault(reason, []).append(document)
         else:
@@ -66,13 +74,19 @@ def read_marked(path: Path, columns: Sequence[MarkColumn], options: ReadingOptio
     notes: list[str] = [f"Left out {_rows(rows)}. {why}" if rows[0].row else why for why, rows in left_out.items()]
     if not usable:
         raise InputError(" ".join([f"{path.name} has no row with an essay and a mark.", *notes]))
-    marks, scales = {}, {}
+    marks = {}
+    scales = {}
     for name, column in named.items():
-        marks[name], scales[name] = parse_marks(usable, name, column.grades, column.out_of)
+        out_of = None if column.is_general and _Cells(usable, name).stated_total else column.out_of
+        marks[name], scales[name] = parse_marks(usable, name, column.grades, out_of)
         if not scales[name].labels and (apart := _far_apart(marks[name])):
             odd = [document for document, mark in zip(usable, marks[name], strict=True) if mark in apart]
             notes.append(f"In '{name}', check {_rows(odd)}: '{odd[0].cells[name]}' is far from the other marks.")
     return MarkedTable(usable, marks, scales, [*found.notices, *notes])
+
+
+def _is_unmarked(cell: str, grades: Sequence[str]) -> bool:
+    return not cell.strip() or (bool(_NO_MARK.fullmatch(_tidy(cell))) and _tidy(cell) not in map(_tidy, grades))
 
 
 def scale_in_words(scale: Scale) -> str:
@@ -88,9 +102,19 @@ class _Cells:
     """One column of marks, tidied."""
 
     def __init__(self, documents: Sequence[Document], column: str) -> None:
-        self.documents, self.column = documents, column
+        self.documents = documents
+        self.column = column
         self.all = [_tidy(document.cells[column]) for document in documents]
         self.numbers = {cell: match for cell in self.all if (match := _NUMBER.fullmatch(cell))}
+        self.totals = {cell: match[2] or (match[3] and _number(match[3])) for cell, match in self.numbers.items()}
+
+    @property
+    def stated_total(self) -> float | str | None:
+        """What most of the cells, or else the header, say that the marks are out of: a number, or "%"."""
+        if written := Counter(total for cell in self.all if (total := self.totals.get(cell))):
+            return written.most_common(1)[0][0]
+        headed = _TOTAL_IN_HEADER.search(_tidy(self.column))
+        return (headed[1] or _number(headed[2])) if headed else None
 
     def refuse(self, is_odd: Callable[[str], object], fault: str, remedy: str, option: str | None = None) -> None:
         if odd := [document for document, cell in zip(self.documents, self.all, strict=True) if is_odd(cell)]:
@@ -103,8 +127,10 @@ def parse_marks(
     documents: Sequence[Document], column: str, grades: Sequence[str] = (), out_of: float | None = None
 ) -> tuple[list[float], Scale]:
     cells = _Cells(documents, column)
-    labels = [grade.strip() for grade in grades] or _ladder(cells.all)
+    labels = [grade.strip() for grade in grades if grade.strip()] or _ladder(cells.all)
     places = {_tidy(label): float(place) for place, label in enumerate(labels)}
+    if len(places) < len(labels):
+        raise OptionError(f"List each grade once, from worst to best, not {', '.join(labels)}.", "grades")
     is_graded = sum(cell in places for cell in cells.all) >= max(1, sum(cell in cells.numbers for cell in cells.all))
     remedy = "Use numbers or letter grades, leave unmarked rows blank, or list your grades from worst to best."
     known = places if is_graded else cells.numbers
@@ -112,7 +138,8 @@ def parse_marks(
     if is_graded:
         return [places[cell] for cell in cells.all], Scale(0, len(labels) - 1, 1, labels, is_fitted=True)
     values = {cell: round(_number(match[1]), 2) for cell, match in cells.numbers.items()}
-    marks, (total, is_percent) = [values[cell] for cell in cells.all], _total(cells, out_of)
+    marks = [values[cell] for cell in cells.all]
+    total, is_percent = _total(cells, out_of)
     if total:
         over = {cell for cell, value in values.items() if value > total}
         cells.refuse(lambda cell: cell in over, "are over full marks", f"The marks are out of {total:g}.")
@@ -130,15 +157,12 @@ def parse_marks(
 
 
 def _total(cells: _Cells, out_of: float | None) -> tuple[float | None, bool]:
-    """Full marks, from the cells, the teacher or the header, and whether the marks are percentages."""
-    totals = {cell: match[2] or (match[3] and _number(match[3])) for cell, match in cells.numbers.items()}
-    written = Counter(totals[cell] for cell in cells.all if totals[cell])
-    headed = _TOTAL_IN_HEADER.search(_tidy(cells.column))
-    usual = written.most_common(1)[0][0] if written else out_of or (headed and (headed[1] or _number(headed[2])))
+    """Full marks, from the table or else the teacher, and whether the marks are percentages."""
+    usual = cells.stated_total or out_of
     total = 100.0 if usual == _PERCENT else float(usual) if usual else None
     found = "percentages" if usual == _PERCENT else f"out of {total:g}" if total else "numbers"
     remedy = f"The others are {found}. Put them all on one scale."
-    cells.refuse(lambda cell: totals[cell] not in (None, usual), "are out of different totals", remedy)
+    cells.refuse(lambda cell: cells.totals[cell] not in (None, usual), "are out of different totals", remedy)
     if out_of is not None and not (out_of == total and 0 < out_of < math.inf):
         raise OptionError(f"The marks in '{cells.column}' are {found}, and cannot be out of {out_of:g}.", "out_of")
     return total, usual == _PERCENT

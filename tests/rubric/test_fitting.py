@@ -82,7 +82,7 @@ def test_audit(fitted, tmp_path, capsys):
         (["3"] * 20, "same mark in 'mark', 3"),
         (["3", "4"] * 5, "too few marked essays: 10"),
         ([""] * 20, "rows 2, 3, 4"),
-        (["3", "4"] * 10 + ["absent"], "row 22 are not on the scale, such as 'absent'"),
+        (["3", "4"] * 10 + ["three"], "row 22 are not on the scale, such as 'three'"),
         (["3/5", "4/10"] * 10, "different totals"),
     ],
 )

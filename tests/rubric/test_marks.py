@@ -78,3 +78,26 @@ def test_a_mark_far_below_the_rest_is_kept_and_pointed_out(tmp_path):
     marked = read_marked(tmp_path / "a.csv", [MarkColumn("mark")], ReadingOptions())
     assert marked.marks == {"mark": [70, 7, 85, 64]}
     assert marked.notes == ["In 'mark', check row 3: '7' is far from the other marks."]
+
+
+def test_a_list_of_grades_has_no_blanks_and_no_repeats():
+    assert parsed(["good", "poor"], grades=" ,poor,,good,".split(","))[1].labels == ["poor", "good"]
+    with pytest.raises(InputError, match="each grade once"):
+        parsed(["good", "poor"], grades=["poor", "good", "Poor"])
+
+
+def test_a_total_in_the_header_is_not_overridden(tmp_path):
+    with pytest.raises(InputError, match="are out of 10, and cannot be out of 20"):
+        parsed(["7", "6"], "Mark /10", out_of=20)
+    (tmp_path / "a.csv").write_text("text,Ideas /10,Style\nI like my school.,7,15\nWe have a big garden.,6,12\n")
+    columns = [MarkColumn(name, out_of=20, is_general=True) for name in ("Ideas /10", "Style")]
+    scales = read_marked(tmp_path / "a.csv", columns, ReadingOptions()).scales
+    assert [scale.total for scale in scales.values()] == [10, 20]
+
+
+@pytest.mark.parametrize("cell", ["n/a", "N/A", "NA", "#N/A", "-", "–", "absent", "EX", "not submitted"])
+def test_a_row_that_says_it_has_no_mark_is_left_out_and_named(tmp_path, cell):
+    rows = "".join(f"I like my school.,{mark}\n" for mark in (7, cell, 6))
+    (tmp_path / "a.csv").write_text(f"text,mark\n{rows}", "utf-8")
+    marked = read_marked(tmp_path / "a.csv", [MarkColumn("mark")], ReadingOptions())
+    assert (marked.marks, marked.notes) == ({"mark": [7, 6]}, ["Left out row 3. There is no mark in 'mark'."])
