@@ -1,4 +1,4 @@
-"""What in a submission is not the student's own writing: the task, left in a template, and a cover block."""
+"""What in a submission is not the student's own writing: the task, a cover block, and references."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -11,6 +11,7 @@ import regex
 
 from hubmodels.assessment.records import Assessment
 from hubmodels.documents import Document
+from hubmodels.text.citations import cited_quotations, reference_lists
 from hubmodels.text.edits import Edit, Flag, apply_edits
 from hubmodels.text.lexicon import zipf
 from hubmodels.text.oddities import words_of
@@ -36,6 +37,7 @@ _LABELS = (
     r"|(due )?date|class|group|form|year|course|module|section|period|teacher|instructor|tutor|professor|assignment"
 )
 _LABELLED = regex.compile(rf"\W*({_LABELS})\**\s*([:：\t](?P<value>.*)|_{{3,}}.*|$)", regex.IGNORECASE)
+_TURN = regex.compile(r"\W{0,4}(\p{L}[\p{L}. ]{0,30}?)\**: *\**\s*\S")
 _WORD_COUNT = regex.compile(
     r"\W*((total )?word ?count|(number|no\.?) of words|(total )?words)\W*(\d[\d,]*( words)?)?\W*|\W*\d[\d,]* words\W*",
     regex.IGNORECASE,
@@ -61,13 +63,13 @@ class SharedPassage(NamedTuple):
 
 
 def with_templates_set_aside(documents: Sequence[Document], prompt: str | None) -> list[Document]:
-    """Sets aside each document's cover block, and what it repeats of the `prompt`."""
+    """Sets aside each document's cover block and references, and what it repeats of the `prompt`."""
     asked = f" {' '.join(words_of(prompt or ''))} "
 
     def set_aside(document: Document) -> tuple[Span, ...]:
         sentences = _sentences(document.text) if prompt else []
         task = _passages(document.text, sentences, lambda words: f" {words} " in asked, _MIN_QUOTED_WORDS)
-        return _merged([*_cover(document), *task])
+        return _merged([*_cover(document), *task, *reference_lists(document.text)])
 
     return [replace(d, set_aside=set_aside(d)) if _is_readable(d) else d for d in documents]
 
@@ -94,13 +96,16 @@ def shared_text(documents: Sequence[Document]) -> list[list[str]]:
 
 
 def leave_template_alone(record: Assessment) -> None:
-    """The corrector saw line breaks where text was set aside. This puts that text back, untouched."""
+    """Takes every mark off the text that was set aside, and off cited quotations."""
+    spans = [*record.set_aside, *cited_quotations(record.text)]
 
     def is_own(place: Edit | Flag) -> bool:
-        return not any(start < place.end and place.start < end for start, end in record.set_aside)
+        return not any(start < place.end and place.start < end for start, end in spans)
 
-    if record.set_aside:
-        record.edits, record.flags = list(filter(is_own, record.edits)), list(filter(is_own, record.flags))
+    if spans:
+        record.edits = list(filter(is_own, record.edits))
+        record.flags = list(filter(is_own, record.flags))
+        # The corrector saw line breaks where text was set aside.
         record.corrected = apply_edits(record.text, record.edits)
 
 
@@ -146,12 +151,16 @@ def _line_start(text: str, start: int) -> int | None:
 def _cover(document: Document) -> Iterator[Span]:
     """Short lines at the top, down to the last that gives a name, a date or the like; and a count at the end."""
     lines = list(_LINE.finditer(document.text))
-    end, awaits_value = 0, False
+    speakers = _speakers(lines)
+    end = 0
+    awaits_value = False
     for place, line in enumerate(lines[:_COVER_LINES]):
         written = line[0].strip()
-        if len(written) > _COVER_LINE_CHARACTERS:
+        if len(written) > _COVER_LINE_CHARACTERS or _speaker(written) in speakers:
             break
-        labelled, is_dated, words = _LABELLED.fullmatch(written), _DATE.fullmatch(written), len(written.split())
+        labelled = _LABELLED.fullmatch(written)
+        is_dated = _DATE.fullmatch(written)
+        words = len(written.split())
         is_sentence = words > 2 and written.endswith((".", "!", "?", ",")) and not is_dated
         if words > _COVER_LINE_WORDS * (2 if labelled else 1) or (is_sentence and (not labelled or words > 5)):
             break
@@ -173,6 +182,22 @@ def _cover(document: Document) -> Iterator[Span]:
     last = lines[-1][0]
     if len(last) <= _COVER_LINE_CHARACTERS and _WORD_COUNT.fullmatch(last) and regex.search(r"\d", last):
         yield lines[-1].span()
+
+
+def _speakers(lines: Sequence[regex.Match[str]]) -> set[str]:
+    """Those of a dialogue. "Teacher:" and "Student:" label a cover's lines too, but only once, and before a name."""
+    turns = [(speaker, line[0].rstrip()) for line in lines if (speaker := _speaker(line[0]))]
+    counts = Counter(speaker for speaker, _ in turns)
+    return {speaker for speaker, line in turns if counts[speaker] > 1 or _is_speech(line.partition(":")[2])}
+
+
+def _speaker(line: str) -> str:
+    found = _TURN.match(line)
+    return found[1].casefold() if found else ""
+
+
+def _is_speech(said: str) -> bool:
+    return said.endswith(("?", "!")) or (said.endswith(".") and not said.istitle() and not regex.search(r"\d", said))
 
 
 def _names_writer(line: str, document: Document) -> bool:

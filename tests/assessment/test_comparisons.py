@@ -8,8 +8,10 @@ import numpy as np
 import pytest
 
 from hubmodels.assessment.comparisons import SHARED_WITH_CLASS, with_comparisons
-from hubmodels.assessment.templates import shared_passages
+from hubmodels.assessment.records import Assessment
+from hubmodels.assessment.templates import leave_template_alone, shared_passages
 from hubmodels.documents import Document
+from hubmodels.text.edits import Edit, apply_edits
 
 TASK = "Imagine that a friend like you want to visit. He like old towns.\nWrite 100 words.\nYour answer:"
 WORDS = (
@@ -101,6 +103,68 @@ def test_a_students_own_words_stay(texts, prompt):
 )
 def test_a_cover_block_is_set_aside(cover):
     assert own([f"{cover}\n\nMy town\n\n{essay(1)}\n\n(152 words)\n"]) == [f"My town\n\n{essay(1)}"]
+
+
+@pytest.mark.parametrize(
+    "dialogue",
+    [
+        "Teacher: Good morning\nStudent: Hello\nTeacher: Where is you homework?\nStudent: I forgetted it.",
+        "At school\n\nTeacher: Why you are late?\nAna: The bus not come.",
+        "Student: I am sorry.\nDoctor: Sit down, please.",
+    ],
+)
+def test_a_dialogue_is_no_cover_block(dialogue):
+    assert own([dialogue, f"Name: Bo Li\n{dialogue}"]) == [dialogue, dialogue]
+
+
+@pytest.mark.parametrize(
+    "references",
+    [
+        "References\nLee, A. (2019). The ports of Spain. Harbour Press.\nWHO (n.d.). Clean water.",
+        "WORKS CITED:\r\n\r\nLee, Ana. The Ports of Spain. Harbour Press, 2019.",
+        "## Sources\n- https://example.org/ports\n- The town's site, www.example.org",
+        "Bibliography\n[1] A. Lee, The ports of Spain and how\nthey grew\n[2] B. Li, Boats and the men who\nbuilt them",
+    ],
+)
+def test_a_reference_list_is_set_aside(references):
+    assert own([f"{essay(1)}\n\n{references}\n"]) == [essay(1)]
+
+
+@pytest.mark.parametrize(
+    "section",
+    [
+        "Sources\nMost of our power come from coal. In 2019, we built a dam.",
+        "References\nMy last employer can tell you about me.",
+    ],
+)
+def test_a_heading_over_the_students_own_words_is_no_reference_list(section):
+    assert own([f"{essay(1)}\n\n{section}"]) == [f"{essay(1)}\n\n{section}"]
+
+
+@pytest.mark.parametrize(
+    ("frame", "is_cited"),
+    [
+        ('He found that "{}" (Lee, 2019, p. 4).', True),
+        ("It is said that “{}.” (Lee 45)", True),
+        ("One study says ‘{}’ [3].", True),
+        ('Lee (2019) says, "It is so. {}."', True),
+        ('According to the BBC, "{}".', True),
+        ('As Mark Twain said, "{}."', True),
+        ('"{}" - Mark Twain', True),
+        ("Lee is clear:\n\n{}. (Lee, 2019)\n", True),
+        ('Tom said, "{}."', False),
+        ('She writes "{}" (I was sad).', False),
+        ('Lee (2019) is right. I told him, "{}."', False),
+        ('"One" (Lee, 2019), but {} and "two" (Lee, 2019).', False),
+    ],
+)
+def test_a_cited_quotation_is_never_corrected(frame, is_cited):
+    text = "I has read it.\n" + frame.format("it don't matter")
+    edits = [Edit(2, 5, "have", "", ""), Edit(text.index("don't"), text.index(" matter"), "doesn't", "", "")]
+    record = Assessment("a", text, edits=edits, corrected=apply_edits(text, edits))
+    leave_template_alone(record)
+    assert record.edits == (edits[:1] if is_cited else edits)
+    assert record.corrected == apply_edits(text, record.edits)
 
 
 def test_a_files_name_is_a_cover_only_if_it_is_a_persons():
