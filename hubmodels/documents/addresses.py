@@ -21,6 +21,7 @@ _MAYBE_GROUPS = (
     "Add the grading worksheet, which shows whether they would."
 )
 _NO_UPLOAD = "Canvas takes files back only for those who uploaded one."
+_NO_NUMBER = "Moodle gives no address for them."
 _UNKNOWN = "it is not sure which student that is. Give the essay their name as it is in the class's other files."
 
 
@@ -48,8 +49,8 @@ class AddressBook:
         if not document.system:
             return self._loose(document)
         if not document.reply_stem:
-            cause = f"{document.system.capitalize()} gives no address for them."
-            raise NoAddressError(_NO_UPLOAD if document.system == CANVAS else cause)
+            no_zip = f"hubmodels makes no feedback zip for {document.system.capitalize()}."
+            raise NoAddressError({CANVAS: _NO_UPLOAD, MOODLE: _NO_NUMBER}.get(document.system, no_zip))
         if document.system == MOODLE:
             self._check_number(document)
         return document

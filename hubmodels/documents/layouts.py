@@ -1,17 +1,22 @@
-"""Whose essay a file is, from the way that Moodle, Canvas, Teams and Google Classroom name them."""
+"""Whose essay a file is, from the way that school systems name their downloads."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 import regex
 
 from hubmodels.core.notices import OptionError, listed
+from hubmodels.documents.receipts import Student, blackboard_files
 from hubmodels.documents.records import Account, Document
 from hubmodels.documents.sources import Source
 
-MOODLE, CANVAS = "moodle", "canvas"
+MOODLE = "moodle"
+CANVAS = "canvas"
+BLACKBOARD = "blackboard"
+BRIGHTSPACE = "brightspace"
 # The students who are in no group have a folder with no number.
 _MOODLE = regex.compile(r"(?:^|/)(?P<name>[^/]+?)(?:_(?P<number>\d+))?_assignsubmission_(?P<plugin>[a-z]+)")
 _TYPED = r"(?P<typed>(?:text|link)\.html)"
@@ -27,11 +32,14 @@ _WORK = regex.compile(
 )
 _DATE = regex.compile(r"(19|20)\d\d((0[1-9]|1[0-2])[0-3]\d)?|0\d*")
 _TEAMS = regex.compile(r"(?:^|/)(Submitted|Working) files/([^/]+)/([^/]+)/(?:Version (\d+)/)?", regex.IGNORECASE)
+# A folder's name or the start of a file's: two ids, perhaps the school's own, the student's name, and a date.
+_BRIGHTSPACE = regex.compile(
+    r"(?:^|/)(?P<number>\d+)-\d{3,} - (?:[^\W_]*\d+(?: - |_))?(?P<name>[^/]+?) ?- [^/-]*\b20\d\d\b[^/]*?\d"
+)
 _CLASSROOM = " - "
 
 
-@dataclass(frozen=True)
-class Submission:
+class Submission(NamedTuple):
     """A file, and its document with no text yet."""
 
     source: Source
@@ -40,14 +48,19 @@ class Submission:
 
 def identify(sources: Sequence[Source], assignment: str | None, account: Account) -> list[Submission]:
     """Teams' drafts, earlier versions and other assignments are left out."""
-    sources = _latest_in_teams(sources, assignment, account)
+    files = blackboard_files(_without_indexes(_latest_in_teams(sources, assignment, account), account))
+    sources = [source for source, _ in files]
     stems = Counter(source.name.with_suffix("") for source in sources)
     names = Counter(source.name for source in sources)
     titles = Counter(source.name.stem.partition(_CLASSROOM)[2] for source in sources)
     canvas = _canvas_names(sources)
 
-    def owner(source: Source) -> Document:
+    def owner(source: Source, student: Student | None) -> Document:
         path = source.origin.as_posix()
+        if student:
+            return _enrolled(BLACKBOARD, student.name, student.user)
+        if found := _BRIGHTSPACE.search(path):
+            return _enrolled(BRIGHTSPACE, found["name"], found["number"])
         if found := _MOODLE.search(path):
             return moodle_owner(found["name"], found["number"] or "", found["plugin"])
         if found := _TEAMS.search(path):
@@ -59,12 +72,36 @@ def identify(sources: Sequence[Source], assignment: str | None, account: Account
         label = stem if stems[stem] == 1 else source.name if names[source.name] == 1 else _told_apart(source, sources)
         return Document(label.as_posix(), "", name=name if title and titles[title] > 1 else "")
 
-    owners = list(map(owner, sources))
-    files = Counter(found.id for found in owners)
-    return [
-        Submission(source, replace(found, id=f"{found.id}: {source.name.name}") if files[found.id] > 1 else found)
-        for source, found in zip(sources, owners, strict=True)
-    ]
+    return _with_distinct_ids([Submission(source, owner(source, student)) for source, student in files])
+
+
+def _with_distinct_ids(submissions: Sequence[Submission]) -> list[Submission]:
+    """A student's several files are told apart by their names or, where those are the same too, by their paths."""
+    ids = Counter(owner.id for _, owner in submissions)
+    names = Counter((owner.id, source.name.name) for source, owner in submissions)
+    found = []
+    for source, owner in submissions:
+        file = source.name.name if names[owner.id, source.name.name] == 1 else source.name
+        found.append(Submission(source, replace(owner, id=f"{owner.id}: {file}") if ids[owner.id] > 1 else owner))
+    return found
+
+
+def _enrolled(system: str, name: str, user: str) -> Document:
+    """`user` is the same in every assignment."""
+    label = f"{name} ({user})" if name else user
+    return Document(label, "", name=name, number=user, student_id=user, system=system, filed_as=name)
+
+
+def _without_indexes(sources: Sequence[Source], account: Account) -> list[Source]:
+    """Brightspace puts a list of the class beside the students' folders."""
+    paths = [source.origin.as_posix() for source in sources]
+    indexes = {
+        PurePosixPath(path[: found.start()], "index.html") for path in paths if (found := _BRIGHTSPACE.search(path))
+    }
+    kept = [source for source in sources if source.origin not in indexes]
+    if len(kept) < len(sources):
+        account.note("Not read: Brightspace's index.html, which lists the files and the students' messages to you.")
+    return kept
 
 
 def moodle_owner(name: str, number: str, plugin: str) -> Document:
@@ -75,7 +112,8 @@ def moodle_owner(name: str, number: str, plugin: str) -> Document:
 
 
 def _canvas_owner(found: regex.Match[str]) -> Document:
-    name, number = found["name"], found["number"]
+    name = found["name"]
+    number = found["number"]
     return Document(
         f"{name} ({number})",
         "",

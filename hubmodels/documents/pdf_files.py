@@ -1,5 +1,7 @@
 """PDF files, whose lines are joined into paragraphs by where they stand on the page."""
 
+import ctypes
+import math
 import re
 import threading
 from collections import Counter
@@ -14,8 +16,9 @@ from pypdfium2 import raw
 from wordfreq import zipf_frequency
 
 from hubmodels.core.errors import InputError
+from hubmodels.documents.ligatures import with_ligatures_mended
 from hubmodels.documents.office import LOCKED
-from hubmodels.documents.prose import COMMENTS, FURNITURE, PICTURES, Prose, prose
+from hubmodels.documents.prose import COMMENTS, FURNITURE, NOTES, PICTURES, Prose, prose
 
 MAX_PAGES = 200
 # PDFium may not be called from two threads at once, even for different files.
@@ -30,6 +33,13 @@ _PARAGRAPH_GAP = 1.2
 # A line that is narrower than this share of its page did not wrap.
 _MIN_MEASURE = 0.4
 _RAGGED = 0.05
+_RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_RAISE = str.maketrans("0123456789", _RAISED_DIGITS)
+# Takes the place of a line break that PDFium saw beside a raised number.
+_NO_BREAK = "\ufdd0"
+# A raised number, unless it is a power, as in km².
+_NOTE_MARK = re.compile(rf"(?<!\b[a-z])(?<!\b[kc]m)[{_RAISED_DIGITS}]+")
+_SMALL_PRINT = 0.95
 
 
 class _Line(NamedTuple):
@@ -38,6 +48,7 @@ class _Line(NamedTuple):
     right: float
     base: float
     height: float
+    size: float
 
 
 class _Page(NamedTuple):
@@ -56,12 +67,17 @@ def pdf_prose(data: bytes) -> Prose:
     if not has_text or (scans and all(len(words) <= _SCAN_WORDS for words in captions)):
         where = f"Page {scans[0]}" if scans and has_text else "It"
         raise InputError(f"{where} is a scan or a picture, with no text to read. Ask for the typed original.")
-    lines = list(_without_furniture(pages))
+    printed = _without_furniture(pages)
+    lines = _without_footnotes(printed)
     parts = {
-        FURNITURE: len(lines) < sum(len(page.lines) for page in pages),
+        FURNITURE: sum(map(len, printed)) < sum(len(page.lines) for page in pages),
+        NOTES: len(lines) < sum(map(len, printed)),
         PICTURES: any(page.has_pictures for page in pages),
         COMMENTS: any(page.has_comments for page in pages),
     }
+    # Before lines are joined, since a hyphen's fate depends on the words around it.
+    mended = with_ligatures_mended("\n".join(line.text for line in lines)).split("\n")
+    lines = [line._replace(text=text) for line, text in zip(lines, mended, strict=False)]
     return prose(_paragraphs(lines, pages[0].width), parts)
 
 
@@ -82,14 +98,56 @@ def _page(page: pypdfium2.PdfPage) -> _Page:
     # Closed here, since the garbage collector would do it outside the lock.
     with closing(page), closing(page.get_textpage()) as text:
         characters = "".join(chr(raw.FPDFText_GetUnicode(text, index)) for index in range(text.count_chars()))
+        characters = _with_raised_numbers(characters, text)
         lines = []
         for found in re.finditer(rf"[^\s\0][^\r\n{_HYPHENS}]*[{_HYPHENS}]?", characters):
             written = found[0].rstrip()
             left, base, _, top = text.get_charbox(found.start(), loose=True)
             right = text.get_charbox(found.start() + len(written) - 1, loose=True)[2]
             written = written.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
-            lines.append(_Line(re.sub(f"[{_HYPHENS}]", "-", written), left, right, base, top - base))
+            written = re.sub(f"[{_HYPHENS}]", "-", re.sub(f" *{_NO_BREAK}+ *", " ", written))
+            letter = re.search(r"[^\W\d_⁰¹²³⁴-⁹]", found[0])
+            size = _size(text, found.start() + (letter.start() if letter else 0))
+            lines.append(
+                _Line(re.sub(f"(?<=\\S) (?=[{_RAISED_DIGITS}])", "", written), left, right, base, top - base, size)
+            )
         return _Page(lines, page.get_width(), any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])), _has_comments(page))
+
+
+def _with_raised_numbers(characters: str, text: pypdfium2.PdfTextPage) -> str:
+    """Spells them as superscripts, on the line that they belong to. Every character keeps its index."""
+
+    def is_raised(number: int, other: int) -> bool:
+        if not 0 <= other < len(characters):
+            return False
+        size = _size(text, other)
+        return (
+            _size(text, number) < 0.85 * size
+            and 0.15 * size < _baseline(text, number) - _baseline(text, other) < 0.7 * size
+        )
+
+    def spelt(found: re.Match[str]) -> str:
+        number = found.start(2)
+        sides = {1: is_raised(number, found.start() - 1), 3: is_raised(number, found.end())}
+        if not any(sides.values()):
+            return found[0]
+        before, after = (re.sub(r"[\r\n]", _NO_BREAK, found[side]) if sides[side] else found[side] for side in sides)
+        return before + found[2].translate(_RAISE) + after
+
+    return re.sub(r"(\s{0,3})(?<!\d)(\d{1,3})(?!\d)(\s{0,3})", spelt, characters)
+
+
+def _size(text: pypdfium2.PdfTextPage, index: int) -> float:
+    """Of the font, as it is drawn."""
+    matrix = raw.FS_MATRIX()
+    raw.FPDFText_GetMatrix(text, index, matrix)
+    return round(raw.FPDFText_GetFontSize(text, index) * math.hypot(matrix.c, matrix.d), 1)
+
+
+def _baseline(text: pypdfium2.PdfTextPage, index: int) -> float:
+    height = ctypes.c_double()
+    raw.FPDFText_GetCharOrigin(text, index, ctypes.c_double(), height)
+    return height.value
 
 
 def _has_comments(page: pypdfium2.PdfPage) -> bool:
@@ -101,16 +159,34 @@ def _has_comments(page: pypdfium2.PdfPage) -> bool:
     return any(kind not in _NOT_COMMENTS for kind in kinds)
 
 
-def _without_furniture(pages: Sequence[_Page]) -> Iterator[_Line]:
+def _without_furniture(pages: Sequence[_Page]) -> list[list[_Line]]:
     def shape(line: _Line) -> str:
         return re.sub(r"\d+", "0", line.text)
 
     edges = Counter(found for page in pages for found in set(map(shape, page.lines[:2] + page.lines[-2:])))
     running = {found for found, count in edges.items() if count >= max(2, len(pages) - 1)}
+
+    def is_text(page: _Page, place: int, line: _Line) -> bool:
+        return 1 < place < len(page.lines) - 2 or not (_PAGE_NUMBER.fullmatch(line.text) or shape(line) in running)
+
+    return [[line for place, line in enumerate(page.lines) if is_text(page, place, line)] for page in pages]
+
+
+def _without_footnotes(pages: Sequence[Sequence[_Line]]) -> list[_Line]:
+    """Footnotes are the small print that ends a page, if a raised number on that page points to a line of it."""
+    lines: list[_Line] = []
     for page in pages:
-        for place, line in enumerate(page.lines):
-            if 1 < place < len(page.lines) - 2 or not (_PAGE_NUMBER.fullmatch(line.text) or shape(line) in running):
-                yield line
+        marks = [(place, mark) for place, line in enumerate(page) for mark in _NOTE_MARK.findall(line.text, 1)]
+        end = len(page)
+        while marks and page[end - 1].size < _SMALL_PRINT * page[marks[0][0]].size:
+            end -= 1
+        openings = {re.split(f"[^{_RAISED_DIGITS}]", line.text.translate(_RAISE))[0] for line in page[end:]}
+        if openings.isdisjoint(mark for _, mark in marks):
+            lines += page
+        else:
+            unmarked = (line._replace(text=_NOTE_MARK.sub("", line.text).strip()) for line in page[:end])
+            lines += [line for line in unmarked if line.text]
+    return lines
 
 
 def _paragraphs(lines: Sequence[_Line], page_width: float) -> Iterator[str]:
@@ -131,7 +207,8 @@ def _paragraphs(lines: Sequence[_Line], page_width: float) -> Iterator[str]:
         is_indented = is_finished and line.left - above.left > line.height
         return had_room or is_indented or above.base - line.base > _PARAGRAPH_GAP * pitch > 0
 
-    number, numbered = 0, [(0, lines[0].text)]
+    number = 0
+    numbered = [(0, lines[0].text)]
     for above, line in pairwise(lines):
         number += starts_paragraph(above, line)
         numbered.append((number, line.text))
@@ -142,7 +219,8 @@ def _paragraphs(lines: Sequence[_Line], page_width: float) -> Iterator[str]:
 
 def _carried(line: str, following: str) -> str:
     """The line as it runs on. A hyphen stays unless it only broke a word: "part-time", but "infor-mation"."""
-    head, tail = re.search(r"(?<!\w)(\w+)-$", line), re.match(r"\w+", following)
+    head = re.search(r"(?<!\w)(\w+)-$", line)
+    tail = re.match(r"\w+", following)
     if not head or not tail:
         return f"{line} "
     first, second, whole = (zipf_frequency(word, "en") for word in (head[1], tail[0], head[1] + tail[0]))

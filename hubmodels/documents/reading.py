@@ -9,10 +9,10 @@ from hubmodels.core.errors import InputError
 from hubmodels.core.notices import Notice, OptionError, excerpt, listed
 from hubmodels.documents.decoding import Decoded, decode, decoded, note_encoding, offer_encodings
 from hubmodels.documents.delimited import delimited_rows
+from hubmodels.documents.formats import BINARY_PROSE, JSON_LINES, PROSE, TABLES, WEB_PAGES, WORKBOOKS, real_suffix
 from hubmodels.documents.headers import find_header
 from hubmodels.documents.json_lines import read_json_lines
 from hubmodels.documents.layouts import CANVAS, MOODLE, Submission, identify, moodle_owner
-from hubmodels.documents.pdf_files import pdf_prose
 from hubmodels.documents.prose import MINOR_PARTS, Prose
 from hubmodels.documents.records import Document, ReadingOptions, Sheet
 from hubmodels.documents.rosters import Worksheet
@@ -20,21 +20,18 @@ from hubmodels.documents.sources import Source, check_count, file_source, source
 from hubmodels.documents.submissions import Submissions, noting_shared_ids, with_worksheets_details
 from hubmodels.documents.tables import read_table
 from hubmodels.documents.web_pages import html_page, html_prose
-from hubmodels.documents.word_files import docx_prose, odt_prose
-from hubmodels.documents.workbooks import Tab, workbook_tabs
+from hubmodels.documents.workbooks import Tab, html_tabs
 from hubmodels.documents.worksheets import as_worksheet
 
-_BINARY_PROSE: dict[str, Callable[[bytes], Prose]] = {".docx": docx_prose, ".odt": odt_prose, ".pdf": pdf_prose}
-_WEB_PAGES = (".html", ".htm")
-_PROSE = (*_BINARY_PROSE, *_WEB_PAGES, ".txt", ".text", ".md")
-_TABLES = (".csv", ".tsv", ".xlsx")
-_JSON_LINES = (".jsonl", ".ndjson")
 _ADVICE = {
     ".zip": "The archive is damaged, empty or inside two others.",
     ".gdoc": "It is only a link to a Google Doc. Download that as .docx.",
     **dict.fromkeys((".jpg", ".jpeg", ".png", ".heic"), "It is a picture, with no text to read. Ask for typed text."),
 }
-_FORMATS = "hubmodels reads .docx, .pdf, .odt, .html, .txt, .md, .csv, .tsv, .xlsx and .jsonl. Save it as one of those."
+_FORMATS = (
+    "hubmodels reads .docx, .doc, .rtf, .odt, .pdf, .html, .txt, .md, .csv, .tsv, .xlsx, .xls, .ods and .jsonl. "
+    "Save it as one of those."
+)
 # With a cell this long, a sheet may hold essays.
 _ESSAY_WORDS = 20
 
@@ -91,13 +88,15 @@ def read_text(path: Path) -> str:
         raise InputError(f"{path} is not a file.")
     source = file_source(path, Path(path.name))
     with _reading(source):
-        if source.suffix == ".xlsx":
-            tabs = (tab for tab in workbook_tabs(source.read()) if not tab.is_hidden)
+        data = source.read()
+        suffix = real_suffix(source.suffix, data)
+        if suffix in WORKBOOKS:
+            tabs = (tab for tab in WORKBOOKS[suffix](data) if not tab.is_hidden)
             return "\n\n".join(cell for tab in tabs for row in tab.rows for cell in row.cells if cell)
-        if source.suffix in _BINARY_PROSE:
-            return _BINARY_PROSE[source.suffix](source.read()).text
-        text = decode(source.read())
-        return html_prose(text).text if source.suffix in _WEB_PAGES else text
+        if suffix in BINARY_PROSE:
+            return BINARY_PROSE[suffix](data).text
+        text = decode(data)
+        return html_prose(text).text if suffix in WEB_PAGES else text
 
 
 @contextmanager
@@ -115,13 +114,15 @@ def _reading(source: Source) -> Iterator[None]:
 
 class _Reader:
     def __init__(self, options: ReadingOptions) -> None:
-        self.options, self.found = options, Submissions()
+        self.options = options
+        self.found = Submissions()
         self._failures: list[InputError] = []
         self._unread: dict[str, list[str]] = {}
         self._in_code_page: dict[str, dict[str, str]] = {}
 
     def read_all(self, submissions: Sequence[Submission]) -> None:
-        found, failures = self.found, self._failures
+        found = self.found
+        failures = self._failures
         for submission in submissions:
             try:
                 with _reading(submission.source):
@@ -147,23 +148,30 @@ class _Reader:
         self.found.documents.append(replace(owner, problem=str(error)))
 
     def _read(self, submission: Submission, is_alone: bool) -> None:
-        source, owner = submission.source, submission.owner
-        if source.suffix in _PROSE:
+        source, owner = submission
+        if source.suffix in PROSE:
             self.found.documents.append(self._prose(submission))
-        elif source.suffix not in (*_TABLES, *_JSON_LINES):
+        elif source.suffix not in (*TABLES, *JSON_LINES):
             raise InputError(_ADVICE.get(source.suffix, _FORMATS))
         elif owner.number or owner.name:
             raise InputError("A student handed in a table, not an essay.")
-        elif source.suffix in _JSON_LINES:
+        elif source.suffix in JSON_LINES:
             title = str(source.name)
-            self._add(title, read_json_lines(self._text(source), title, owner.id, self.options, self.found))
-        elif source.suffix == ".xlsx":
-            self._tables(submission, workbook_tabs(source.read()), is_alone)
+            text = self._text(source, source.read())
+            self._add(title, read_json_lines(text, title, owner.id, self.options, self.found))
         else:
-            self._tables(submission, [Tab("", delimited_rows(self._text(source), self.options))], is_alone)
+            self._tables(submission, self._tabs(source), is_alone)
 
-    def _text(self, source: Source) -> str:
-        found = decoded(source.read(), self.options.encoding)
+    def _tabs(self, source: Source) -> list[Tab]:
+        data = source.read()
+        suffix = real_suffix(source.suffix, data)
+        if suffix in WORKBOOKS:
+            return WORKBOOKS[suffix](data)
+        text = self._text(source, data)
+        return html_tabs(text) if suffix in WEB_PAGES else [Tab("", delimited_rows(text, self.options))]
+
+    def _text(self, source: Source, data: bytes) -> str:
+        found = decoded(data, self.options.encoding)
         if found.code_page:
             self._in_code_page.setdefault(found.code_page, {})[str(source.name)] = found.text
         return found.text
@@ -173,17 +181,19 @@ class _Reader:
         self.found.documents += sheet.documents
 
     def _prose(self, submission: Submission) -> Document:
-        source, owner = submission.source, submission.owner
+        source, owner = submission
+        data = source.read()
+        suffix = real_suffix(source.suffix, data)
         if owner.system == CANVAS and not owner.reply_stem:
             if source.name.name.endswith("_link.html"):
                 raise InputError("It is only a link to a web page. Ask for the essay itself.")
-            markup = self._text(source)
+            markup = self._text(source, data)
             owner = replace(owner, name=html_page(markup).xpath("string((//h1)[1])").rpartition(": ")[2].strip())
             found = html_prose(markup, skips="(//h1)[1]")
-        elif source.suffix in _BINARY_PROSE:
-            found = _BINARY_PROSE[source.suffix](source.read())
+        elif suffix in BINARY_PROSE:
+            found = BINARY_PROSE[suffix](data)
         else:
-            found = (html_prose if source.suffix in _WEB_PAGES else Prose)(self._text(source))
+            found = (html_prose if suffix in WEB_PAGES else Prose)(self._text(source, data))
         # With little text beside it, any part may be the essay itself.
         is_short = len(found.text.split(maxsplit=_ESSAY_WORDS)) < _ESSAY_WORDS
         for part in (part for part in found.unread if part in MINOR_PARTS and not is_short):
@@ -192,7 +202,8 @@ class _Reader:
         return replace(owner, text=found.text, notes=tuple(f"Not read: the file's {part}." for part in missed))
 
     def _tables(self, submission: Submission, tabs: Sequence[Tab], is_alone: bool) -> None:
-        name, owner = submission.source.name, submission.owner
+        name = submission.source.name
+        owner = submission.owner
         shown = [tab for tab in tabs if not tab.is_hidden]
         if hidden := [f"'{tab.name}'" for tab in tabs if tab.is_hidden]:
             self.found.note(f"In {name}, hidden sheets were not read: {listed(hidden)}. Unhide any that hold essays.")
@@ -200,8 +211,9 @@ class _Reader:
         headed = [tab for tab in shown if tables[tab.name].head and tables[tab.name].rows]
         errors: list[tuple[Tab, InputError]] = []
         for tab in shown:
-            title, label = f"{name} {tab.name}".strip(), f"{owner.id}-{tab.name}" if len(headed) > 1 else owner.id
-            label = label if tab in headed or len(shown) == 1 else f"{owner.id}-{tab.name}"
+            title = f"{name} {tab.name}".strip()
+            is_the_table = len(shown) == 1 or headed == [tab]
+            label = owner.id if is_the_table else f"{owner.id}-{tab.name}"
             try:
                 if headed and tab not in headed and not _may_hold_essays(tab):
                     raise InputError("It has no table of essays.")

@@ -10,7 +10,11 @@ from hubmodels.documents.headers import MAX_TITLE_ROWS, Row, Table, find_header
 from hubmodels.documents.records import Account, Document, ReadingOptions, Sheet
 from hubmodels.documents.web_pages import html_prose
 
-_IS_HTML = re.compile(r"\s*<(p|div)\b[^<>]*>")
+_OPENS_AS_HTML = re.compile(r"\s*<(p|div|span)\b[^<>]*>", re.IGNORECASE)
+_MARKUP = re.compile(
+    r"</(p|div|span|b|i|u|em|strong|li|h\d)>|<br ?/?>|&(nbsp|amp|quot|[lr][sd]quo|#\d+);", re.IGNORECASE
+)
+_UNANSWERED = "<Unanswered>"
 
 
 def read_table(rows: Sequence[Row], title: str, label: str, options: ReadingOptions, account: Account) -> Sheet:
@@ -29,18 +33,26 @@ def read_table(rows: Sequence[Row], title: str, label: str, options: ReadingOpti
     header = table.header
     records = [dict(zip(header, row.cells, strict=False)) for row in table.rows]
     columns = choose_columns(header, records, options, title, account)
-    essay, documents = columns.text, list[Document]()
+    essay = columns.text
+    answers = [text for record in records if (text := record.get(essay, "").strip()) and text != _UNANSWERED]
+    # School systems store what was typed into their editors as HTML. One answer about HTML shows nothing.
+    is_html = key(essay) == "onlinetext" or essay in options.other_columns or "possiblepoints" in map(key, header)
+    is_html = is_html or sum(bool(_MARKUP.search(answer)) for answer in answers) > max(1, len(answers) / 2)
+    documents: list[Document] = []
     for row, record, who in zip(table.rows, records, owners(header, records, columns.id), strict=True):
         problem = None
         if any(cell.strip() for cell in row.cells[len(header) :]):
             problem = f"Row {row.number} has more cells than the header. Put quotation marks around the essay."
-        text = record.get(essay, "")
-        # Moodle stores what was typed into its editor as HTML.
-        is_typed = key(essay) == "onlinetext" or essay in options.other_columns
-        text = html_prose(text).text if is_typed and _IS_HTML.match(text) else text
+        text = _as_typed(record.get(essay, "")) if is_html else record.get(essay, "")
         identity = who.id or f"{label}-{len(documents) + 1}"
         documents.append(Document(identity, text, problem, (), who.name, "", row.number, record, who.student_id))
     return Sheet(documents, header, columns)
+
+
+def _as_typed(cell: str) -> str:
+    if cell.strip() == _UNANSWERED:
+        return ""
+    return html_prose(cell).text if _OPENS_AS_HTML.match(cell) or _MARKUP.search(cell) else cell
 
 
 def _note_header(table: Table, title: str, account: Account) -> None:

@@ -8,6 +8,7 @@ from hubmodels.documents.prose import COMMENTS, HIDDEN, NOTES, PICTURES, Prose, 
 
 _BLOCKS = "p div h1 h2 h3 h4 h5 h6 li td th dt dd blockquote pre section article".split()
 _NOT_SHOWN = "//head | //title | //script | //style | //template | //del"
+_MAX_SPAN = 1000
 _STYLE = "translate(@style, ' ', '')"
 
 
@@ -27,7 +28,24 @@ _PARTS = {
 
 def html_page(markup: str) -> lxml.html.HtmlElement:
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    # A browser reads on after these tags, where lxml would stop.
+    markup = re.sub(r"</(html|body)\b[^<>]*>", "", markup, flags=re.IGNORECASE)
     return lxml.html.document_fromstring(f"<html>{markup}".encode("utf-8", "replace"), parser)
+
+
+def html_tables(markup: str) -> list[list[list[str]]]:
+    """The text of each cell, by table and row."""
+
+    def cells(row: lxml.html.HtmlElement) -> list[str]:
+        found = []
+        for cell in row.xpath("td | th"):
+            span = cell.get("colspan", "")
+            found.append(html_prose(lxml.html.tostring(cell, encoding="unicode", with_tail=False)).text)
+            found += [""] * (min(int(span), _MAX_SPAN) - 1 if span.isdecimal() else 0)
+        return found
+
+    tables = html_page(markup).xpath("//table[not(ancestor::table)]")
+    return [[cells(row) for row in table.xpath("tr | */tr")] for table in tables]
 
 
 def html_prose(markup: str, skips: str = "//head") -> Prose:
@@ -46,6 +64,6 @@ def html_prose(markup: str, skips: str = "//head") -> Prose:
         is_laid_out = bool(element.xpath("ancestor-or-self::pre"))
         text, tail = (re.sub(r"[ \t\r\n\xa0]+", " ", part or "") for part in (element.text, element.tail))
         edge = "\u2029" if element.tag in _BLOCKS else "\n" if element.tag == "br" else ""
-        element.text = edge * (element.tag != "br") + (element.text or "" if is_laid_out else text)
+        element.text = ("" if element.tag == "br" else edge) + (element.text or "" if is_laid_out else text)
         element.tail = edge + tail
     return prose(re.sub(r" *\n *", "\n", page.text_content()).split("\u2029"), parts)

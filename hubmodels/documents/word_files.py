@@ -8,7 +8,7 @@ import odfdo
 from docx.oxml.ns import nsmap, qn
 from lxml import etree
 
-from hubmodels.documents.office import office_file
+from hubmodels.documents.office import office_file, without_broken_links
 from hubmodels.documents.prose import COMMENTS, FURNITURE, HIDDEN, NOTES, OBJECTS, PICTURES, PLACEHOLDERS, Prose, prose
 
 _ON = "[not(@w:val='0' or @w:val='false' or @w:val='off')]"
@@ -37,14 +37,16 @@ def _path(expression: str) -> etree.XPath:
 
 
 def docx_prose(data: bytes) -> Prose:
-    document = docx.Document(office_file(data))
+    document = docx.Document(without_broken_links(office_file(data)))
     body = document.element.body
     hiding_styles = set(document.styles.element.xpath(f"w:style[w:rPr/w:vanish{_ON}]/@w:styleId"))
     parts: dict[str, object] = {kind: body.xpath(expression) for kind, expression in _WORD_PARTS.items()}
     margins = (rel.target_part for rel in document.part.rels.values() if rel.reltype.endswith(("/header", "/footer")))
     parts[FURNITURE] = any(part.element.xpath(".//w:t[normalize-space()]") for part in margins)
-    runs, is_placeholder = _path(f".//w:r[not({_ABSENT})]"), _path(_PLACEHOLDER)
-    switches, is_hidden = _path("w:rPr/w:vanish"), _path(f"w:rPr/w:vanish{_ON}")
+    runs = _path(f".//w:r[not({_ABSENT})]")
+    is_placeholder = _path(_PLACEHOLDER)
+    switches = _path("w:rPr/w:vanish")
+    is_hidden = _path(f"w:rPr/w:vanish{_ON}")
     styles = _path("w:rPr/w:rStyle/@w:val | ancestor::w:p[1]/w:pPr/w:pStyle/@w:val")
     runs_on = _path("w:pPr/w:rPr/w:del | w:pPr/w:rPr/w:moveFrom")
     paragraphs: list[list[str]] = [[]]

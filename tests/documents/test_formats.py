@@ -20,10 +20,15 @@ from matplotlib.figure import Figure
 
 from hubmodels.core.errors import InputError
 from hubmodels.documents import ReadingOptions, pdf_files, preview_files, preview_submissions, read_documents, sources
+from hubmodels.documents.ligatures import with_ligatures_mended
 
 HARD = Path(__file__).parent / "hard-files"
 FIRST, SECOND = "My café is small.", "It has three tables."
 BOTH = f"{FIRST}\n\n{SECOND}"
+HARBOUR = (
+    "My town has a small harbour. It’s near a café in Łódź, where we eat “fish” on most days of the week and watch the "
+    "boats come in 😀.\n\nWe walk there every day.\n\nOne cell.\n\nAnother cell.\n\nThe end."
+)
 
 
 def saved(document):
@@ -105,6 +110,11 @@ def test_a_workbook_with_a_title_and_a_sheet_of_notes(tmp_path):
         ("b.pdf", pdf([[FIRST, SECOND], []]), "Page 2 is a scan"),
         ("b.xlsx", zipped({"a": "b"}), "damaged"),
         ("b.zip", b"PK cut short", "damaged"),
+        ("b.doc", (HARD / "essay_word97.doc").read_bytes()[:2000], "b.doc"),
+        ("b.doc", b"not Word's", "damaged"),
+        ("b.rtf", b"not Word's", "damaged"),
+        ("b.xls", (HARD / "marks.xls").read_bytes()[:2000], "b.xls"),
+        ("b.ods", zipped({"a": "b"}), "damaged"),
         ("b.gdoc", b"{}", "Google Doc"),
         ("b.pages", b"x", "Save it as"),
     ],
@@ -171,12 +181,136 @@ def test_limits(tmp_path, monkeypatch, limit, cause):
             "Last year my sister moved to the coast, where she found a part-time job in a hotel. She shares a small "
             "flat there with a twenty-year-old student, and on Sundays she cooks for her mother-in-law.",
         ),
+        ("docx_dangling_relationship.docx", "My town has a small harbour."),
+        ("doc_changes_and_notes.doc", HARBOUR),
+        ("rtf_changes_and_notes.rtf", HARBOUR),
         ("google_docs_html_comments.html", "My brother plays the drums every night."),
     ],
     ids=lambda value: value[:20],
 )
 def test_hard_files(name, text):
     assert [document.text for document in read_documents([HARD / name])] == [text]
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "end"),
+    [
+        ("essay_word97.doc", "Last summer I visited my aunt", "and the people are kind."),
+        ("essay.rtf", "I think that schools should start later.", "open for their children."),
+        ("text_after_html_end.html", "My sister want a market", "THE END"),
+        (
+            "pdf_ligature.pdf",
+            "Education is the best solution to pollution in our cities. Last time",
+            "continue with them.",
+        ),
+    ],
+)
+def test_hard_files_are_read_from_start_to_end(name, start, end):
+    (document,) = read_documents([HARD / name])
+    assert (document.text[: len(start)], document.text[-len(end) :], document.notes) == (start, end, ())
+    assert not re.search("[a-z][A-Z]", document.text)
+
+
+@pytest.mark.parametrize("name", ["doc_changes_and_notes.doc", "rtf_changes_and_notes.rtf", "pdf_footnote.pdf"])
+def test_footnotes_are_left_out_and_named(name):
+    (document,) = read_documents([HARD / name])
+    assert ("harbour. It’s" in document.text, "Lee" in document.text) == (True, False)
+    assert "Not read: the file's footnotes or endnotes." in document.notes
+
+
+def test_small_print_that_no_number_points_to_is_read(tmp_path):
+    figure = Figure()
+    figure.text(0.1, 0.9, FIRST, size=12)
+    figure.text(0.1, 0.8, f"1 {SECOND}", size=9)
+    with matplotlib.rc_context({"pdf.fonttype": 42}):
+        figure.savefig(tmp_path / "a.pdf")
+    assert [(d.text, d.notes) for d in read_documents([tmp_path])] == [(f"{FIRST}\n\n1 {SECOND}", ())]
+
+
+@pytest.mark.parametrize("stand_ins", ["OY`", "=Z>", "(:^", "@<?", "ƟƩŌ", "\0\0\0", "\ue001\ue002\ue003", "8k5"])
+def test_any_stand_in_for_a_ligature_is_mended(stand_ins):
+    text = "Our time (after the meeting) is better. Pay attention: a little question is often left in Omar's letter."
+    text += " The station's informations are pretty."
+    broken = text
+    for ligature, stand_in in zip(("tt", "ti", "ft"), stand_ins[1::-1] + stand_ins[2], strict=True):
+        broken = broken.replace(ligature, stand_in)
+    assert with_ligatures_mended(broken.replace(f"le{stand_ins[2]} ", "left ")) == text
+
+
+def test_a_students_own_slips_are_no_ligatures():
+    text = "Li's leter is beter, but a litle late. On YouTube the nason's stason asks a queson.Then we stop."
+    assert with_ligatures_mended(text) == text
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        (r"One \v two \v0 three", "One three"),
+        (r'{\field{\*\fldinst{HYPERLINK "https://example.org"}}{\fldrslt{\ul One}}} two', "One two"),
+        (r"One\_two, in\-for\-ma\-tion", "One-two, information"),
+    ],
+)
+def test_rich_text_is_read_as_it_is_shown(markup, text):
+    assert preview_files({"a.rtf": rf"{{\rtf1\ansi {markup}}}".encode()}).documents[0].text == text
+
+
+@pytest.mark.parametrize(
+    ("real", "name"),
+    [
+        ("rtf_changes_and_notes.rtf", "a.doc"),
+        ("doc_changes_and_notes.doc", "a.docx"),
+        ("docx_strict_ooxml.docx", "a.doc"),
+        ("text_after_html_end.html", "a.doc"),
+        ("marks.xls", "a.xlsx"),
+    ],
+)
+def test_a_file_is_read_as_what_it_really_is(real, name):
+    found = preview_files({name: (HARD / real).read_bytes()})
+    assert [document.text for document in found.documents] == [d.text for d in read_documents([HARD / real])]
+
+
+@pytest.mark.parametrize("name", ["marks.xls", "marks.ods"])
+def test_other_workbooks_are_read_as_they_are_shown(name):
+    found = [(d.id, d.text, d.cells["Mark"], d.cells["Points"], d.row) for d in read_documents([HARD / name])]
+    assert found == [
+        ("Ana", "My town is small.\nIt has a  harbour.", "80%", "7", 2),
+        ("Bo", "I like my café very much.", "65%", "7.5", 3),
+    ]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"Name\tEssay\nAna\t{FIRST}\nBo\t{SECOND}\n".encode("utf-16"),
+        f"Name,Essay\nAna,{FIRST}\nBo,{SECOND}\n".encode(),
+        f"<table><tr><th>Name<th>Essay<tr><td>Ana<td><p>{FIRST}</p><tr><td>Bo<td>{SECOND}</table>".encode(),
+    ],
+    ids=["tabs", "commas", "web page"],
+)
+def test_a_text_table_that_is_named_xls(content):
+    assert [(d.id, d.text) for d in preview_files({"a.xls": content}).documents] == [("Ana", FIRST), ("Bo", SECOND)]
+
+
+def test_an_open_document_sheet_with_a_million_empty_rows_and_a_hidden_sheet():
+    def sheet(name, *rows):
+        cell = "<table:table-cell><text:p>{}</text:p></table:table-cell>".format
+        filled = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+        empty = '<table:table-row table:number-rows-repeated="1000000">'
+        empty += '<table:table-cell table:number-columns-repeated="1000"/></table:table-row>'
+        markup = f'<table:table table:name="{name}" table:style-name="{name}">{filled}{empty}</table:table>'
+        return odfdo.Element.from_tag(markup)
+
+    document = odfdo.Document("spreadsheet")
+    document.body.clear()
+    document.body.extend(
+        [sheet("Old", ("Name", "Essay"), ("Bo", SECOND)), sheet("New", ("Name", "Essay"), ("Ana", FIRST))]
+    )
+    hiding = '<style:table-properties table:display="false"/>'
+    style = f'<style:style style:name="Old" style:family="table">{hiding}</style:style>'
+    document.insert_style(odfdo.Element.from_tag(style), automatic=True)
+    found = preview_files({"a.ods": saved(document)})
+    assert [(d.id, d.text) for d in found.documents] == [("Ana", FIRST)]
+    assert "hidden sheets were not read: 'Old'" in found.notices[0]
 
 
 def test_an_archives_names_in_a_code_page():

@@ -1,10 +1,13 @@
 """Downloads from school systems. The names are made up."""
 
+from pathlib import Path
+
 import pytest
 
 from hubmodels.core.errors import InputError
 from hubmodels.documents import ReadingOptions, preview_submissions, read_submissions
 
+HARD = Path(__file__).parent / "hard-files"
 ONE, TWO = "I walk to school every day.", "My brother rides his old bicycle."
 
 
@@ -96,3 +99,55 @@ def test_files_of_one_name_are_told_apart_without_their_whole_paths(tmp_path):
     read(tmp_path, {"9A/essay.txt": ONE, "9B/essay.txt": TWO})
     found = read_submissions([tmp_path / "9A", tmp_path / "9B"])
     assert [document.id for document in found.documents] == ["9A/essay.txt", "9B/essay.txt"]
+
+
+@pytest.mark.parametrize("name", ["blackboard.zip", "blackboard_test.csv", "brightspace.zip", "responses.ods"])
+def test_each_student_has_one_named_row_of_plain_text(name):
+    documents = read_submissions([HARD / name]).documents
+    assert [(document.name, document.text.split()[:3]) for document in documents] == [
+        ("Lena Brandt", ["Last", "summer", "I"]),
+        ("Omar Haddad", ["I", "think", "that"]),
+        ("Sofia Reyes", ["My", "favourite", "place"]),
+    ]
+    assert not any(sign in document.text for document in documents for sign in ("<", "&", "Comments:"))
+
+
+def receipt(student, typed):
+    return f"Naam: {student}\nOpdracht: Brief\n\nVeld:\n{typed}\n\nOpmerkingen:\nSorry!\n\nBestanden:\n\tNaam: a.txt\n"
+
+
+def test_blackboard_in_another_language(tmp_path):
+    files = {
+        "Brief_1_m_park_poging_2026-03-04-09-12-40.txt": receipt("Mina Park (m_park)", "Er is geen tekst."),
+        "Brief_1_m_park_poging_2026-03-04-09-12-40_a.txt": ONE,
+        "Brief_1_s2_poging_2026-03-04-09-15-00.txt": receipt("Mina Park (s2)", f"Dear Bo:\n\nMy news:\n{TWO}"),
+        "notes_ana_final_2026-03-04-09-12-40.txt": ONE,
+    }
+    assert read(tmp_path, files) == [
+        ("Mina Park (m_park)", "Mina Park", ONE),
+        ("Mina Park (s2)", "Mina Park", f"Dear Bo:\n\nMy news:\n{TWO}"),
+        ("notes_ana_final_2026-03-04-09-12-40", "", ONE),
+    ]
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "512-884 - Ana Ruiz-Vega - Mar 4, 2026 912 AM/",
+        "512-884 - Ana Ruiz-Vega - Mar 4, 2026 912 AM - ",
+        "512-884 - N0123456 - Ana Ruiz-Vega- 4 March 2026 0912 - ",
+    ],
+)
+def test_brightspace_with_and_without_folders(tmp_path, start):
+    files = {f"{start}essay.txt": ONE, "index.html": "<p>Ruiz-Vega, Ana</p>"}
+    assert read(tmp_path, files) == [("Ana Ruiz-Vega (512)", "Ana Ruiz-Vega", ONE)]
+
+
+def test_two_attempts_with_one_file_name_are_told_apart(tmp_path):
+    files = {f"512-884 - Bo Li - Mar {day}, 2026 912 AM/essay.txt": text for day, text in ((4, ONE), (5, TWO))}
+    assert [row[0] for row in read(tmp_path, files)] == [f"Bo Li (512): {name}" for name in files]
+
+
+def test_one_answer_about_html_keeps_its_tags(tmp_path):
+    answer = "<p> opens a paragraph and </p> closes it."
+    assert read(tmp_path, {"a.csv": f"id,text\n1,{answer}\n2,{TWO}\n"})[0][2] == answer
