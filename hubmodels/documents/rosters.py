@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import regex
 
@@ -45,15 +45,6 @@ class Worksheet:
         """Whether this is Moodle's, and shows that no groups hand in. Only an English header can show that."""
         is_english = "identifier" in (name.strip().casefold() for name in self.header)
         return self.system == MOODLE and is_english and not any(slot.groups for slot in self.slots)
-
-    def without(self, document: Document) -> "Worksheet":
-        """Less that student's row. A group's rows stay."""
-        roster = Roster(self)
-        if roster.group_of(document) or not (own := roster.slots_of(document)):
-            return self
-        gone = own[0].row
-        slots = [replace(slot, row=slot.row - (slot.row > gone)) for slot in self.slots if slot.row != gone]
-        return replace(self, rows=self.rows[:gone] + self.rows[gone + 1 :], slots=slots)
 
 
 class Roster:

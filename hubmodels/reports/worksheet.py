@@ -34,7 +34,8 @@ def fill_worksheet(
     worksheet: Worksheet, marked: Sequence[Marked], scales: Mapping[str, Scale], grading: Grading
 ) -> tuple[bytes, list[Notice]]:
     """The file, and notes on how grades were made and on the rows that got none."""
-    by_row, notes = _by_row(worksheet, marked)
+    roster = Roster(worksheet)
+    by_row, notes = _by_row(worksheet.system, roster, marked)
     rows = [list(row) for row in worksheet.rows]
     left: dict[tuple[str, str | None], list[str]] = {}
     filled = []
@@ -52,7 +53,9 @@ def fill_worksheet(
                 filled.append(slot)
                 continue
             why = Notice(f"got no grade. {grade.obstacle}", grade.obstacle.option)
-        left.setdefault((why, why.option), []).append(slot.name)
+        # The teacher may have renamed the student.
+        names = (essay.document.name for essay in essays if not roster.group_of(essay.document))
+        left.setdefault((why, why.option), []).append(next(names, "") or slot.name)
     notes += [Notice(f"In the worksheet, {listed(names)} {why}", option) for (why, option), names in left.items()]
     if filled and any(scale.is_fitted for scale in scales.values()):
         notes.append(_method(filled[0].scale, scales, grading))
@@ -66,8 +69,7 @@ def target_of(worksheets: Sequence[Worksheet], document: Document) -> Target | N
     return next((slot.scale for worksheet in worksheets for slot in Roster(worksheet).slots_of(document)), None)
 
 
-def _by_row(worksheet: Worksheet, marked: Sequence[Marked]) -> tuple[dict[int, list[Marked]], list[Notice]]:
-    roster = Roster(worksheet)
+def _by_row(system: str, roster: Roster, marked: Sequence[Marked]) -> tuple[dict[int, list[Marked]], list[Notice]]:
     by_row: dict[int, list[Marked]] = {}
     strays = []
     for essay in marked:
@@ -75,7 +77,7 @@ def _by_row(worksheet: Worksheet, marked: Sequence[Marked]) -> tuple[dict[int, l
         slots = roster.slots_of(document)
         for slot in slots:
             by_row.setdefault(slot.row, []).append(essay)
-        if not slots and document.system in ("", worksheet.system):
+        if not slots and document.system in ("", system):
             other = roster.row_numbered(document.number)
             strays.append(document.id + (f" (that number is {other.name}'s)" if other else ""))
     return by_row, [Notice(f"The worksheet has no row that is surely for {listed(strays)}.")] if strays else []

@@ -411,14 +411,12 @@ def test_a_canvas_gradebook_offers_its_assignments(tmp_path):
     assert [document.id for document in found.documents] == ["libo (1)"]
 
 
-def test_a_students_row_can_be_taken_out(tmp_path):
+def test_a_worksheet_has_its_name_and_gives_lasting_ids(tmp_path):
     (tmp_path / "a.csv").write_text(one_row("20.00") + "Participant 2,Cy Ng,CY@example.org,,,20.00,Yes,-\n")
     for name in ("Bo Li_1", "Cy Ng_2"):
         (tmp_path / f"{name}_assignsubmission_file_a.txt").write_text("My town is small.")
     found = read_submissions([tmp_path])
     assert found.worksheets[0].name == "a.csv"
-    rest = found.worksheets[0].without(found.documents[0])
-    assert ("Bo Li" in repr(rest), rest.rows[rest.slots[0].row][1]) == (False, "Cy Ng")
     assert [document.student_id for document in found.documents] == ["", "cy@example.org"]
 
 
