@@ -64,6 +64,9 @@ def test_late_work_joins_the_class_its_worksheet_and_its_settings(tmp_path, mark
     assert results(tmp_path / "out")[0]["text"] == "He like tennis."
     mark(second, "--add", "--second-file", "replace")
     assert [line["text"] for line in results(tmp_path / "out")] == ["I has a cat.", "He likes golf."]
+    whole = second | {"Ana_1_assignsubmission_file_c.txt": "He like tennis.", "Bo_2_assignsubmission_file_b.docx": b"?"}
+    mark(whole, "--add", "--second-file", "replace")
+    assert [line["text"] for line in results(tmp_path / "out")] == ["I has a cat.", "He likes golf."]
 
 
 def test_a_worksheet_can_come_late_and_adds_no_second_essays(tmp_path, mark):

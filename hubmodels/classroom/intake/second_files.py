@@ -1,5 +1,6 @@
 """A student's further file waits until the teacher says what it is. No answer loses a text or a review."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -11,6 +12,7 @@ from hubmodels.core.errors import InputError
 
 # It is the essay now; it goes on the essay's end; it is an essay too; it is another student's; it is not to be marked.
 Answer = Literal["replace", "join", "keep", "other", "ignore"]
+_NEED_TEXT = ("replace", "join")
 
 
 def settle(store: Store, file_id: int, answer: Answer) -> None:
@@ -18,7 +20,7 @@ def settle(store: Store, file_id: int, answer: Answer) -> None:
         file = store.file(file_id)
         if file.state in ("essay", "joined"):  # It has been answered, perhaps on another page.
             return
-        if answer in ("replace", "join") and not file.is_readable:
+        if answer in _NEED_TEXT and not file.is_readable:
             raise InputError(f"{file.document.id} has no text that can be marked.")
         essay = essay_beside(store, file)
         if answer == "other":
@@ -37,6 +39,16 @@ def settle(store: Store, file_id: int, answer: Answer) -> None:
                 document = with_owner(file.document, essay.document)
                 store.write("UPDATE essays SET document = ? WHERE id = ?", to_json(document), file.id)
         roster.relabel(store, store.assignment(file.assignment_id).class_id)
+
+
+def settle_all(store: Store, file_ids: Sequence[int], answer: Answer) -> None:
+    """One answer for the files of one delivery. A file that was set aside stays so, if it comes with its essay."""
+    files = list(map(store.file, file_ids))
+    with_essay = {file.student_id for file in files if file.state == "essay"}
+    for file in files:
+        is_asked = file.state == "waiting" or (file.state == "aside" and file.student_id not in with_essay)
+        if is_asked and (file.is_readable or answer not in _NEED_TEXT):
+            settle(store, file.id, answer)
 
 
 def essay_beside(store: Store, file: File) -> File | None:

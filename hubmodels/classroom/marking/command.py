@@ -123,8 +123,7 @@ def _take(store: Store, order: Order) -> tuple[Assignment, list[str]]:
         worksheets.remove_worksheet(store, assignment.id, order.removed_worksheet)
     arrivals = add_essays(store, assignment.id, found)
     if order.second_file:
-        for file_id in filter(None, (arrival.file_id for arrival in arrivals)):
-            second_files.settle(store, file_id, order.second_file)
+        second_files.settle_all(store, [arrival.file_id for arrival in arrivals if arrival.file_id], order.second_file)
     if order.confirms_names:
         roster.confirm_names(store, assignment.class_id)
     if not store.counts(assignment.id)["essays"]:
