@@ -24,19 +24,26 @@ class Draft:
     """A text's tokens. Each of its `sentences` is a range of them."""
 
     def __init__(self, text: str) -> None:
-        self.text, self.tokens, self.sentences = text, list[Token](), list[range]()
+        self.text = text
+        self.tokens = list[Token]()
+        self.sentences = list[range]()
         for span in sentence_spans(text):
             first = len(self.tokens)
             self.tokens += tokenise(text, *span)
-            self.sentences += [range(first, len(self.tokens))] * (first < len(self.tokens))
+            if first < len(self.tokens):
+                self.sentences.append(range(first, len(self.tokens)))
         self.sentence_of = [sentence for sentence in self.sentences for _ in sentence]
         self.keys = [token.form.casefold() for token in self.tokens]
-        self._starts, self._ends = [t.start for t in self.tokens], [t.end for t in self.tokens]
+        self._starts = [t.start for t in self.tokens]
+        self._ends = [t.end for t in self.tokens]
 
     def within(self, start: int, end: int) -> range:
         """The tokens that overlap a span of characters. Between two tokens, an empty range at the second."""
         first = bisect_right(self._ends, start)
         return range(first, max(first, bisect_left(self._starts, end)))
+
+    def span(self, indices: Sequence[int]) -> tuple[int, int]:
+        return self.tokens[indices[0]].start, self.tokens[indices[-1]].end
 
     def word_count(self, indices: Sequence[int]) -> int:
         return sum(self.tokens[index].kind != "mark" for index in indices)
@@ -49,7 +56,10 @@ class Alignment:
     """`forward` and `backward` pair the tokens of two drafts, one to one. Sentences may be split, joined or moved."""
 
     def __init__(self, old: Draft, new: Draft, edits: Sequence[Edit]) -> None:
-        self.old, self.new, self.forward, self.backward = old, new, dict[int, int](), dict[int, int]()
+        self.old = old
+        self.new = new
+        self.forward = dict[int, int]()
+        self.backward = dict[int, int]()
         spans = ((old.within(edit.start, edit.end), edit.replacement.strip().casefold()) for edit in edits)
         self._fixes = {span[0]: fix for span, fix in spans if len(span) == 1}
         self._pair_same_sentences()
@@ -112,9 +122,11 @@ class Alignment:
         if not (shared := self.old.word_count([place for place, _ in pairs])):
             return []
         lengths = self.old.word_count(old), self.new.word_count(new)
-        shorter, longer = min(lengths), max(lengths)
-        if shared >= 3 or shared == shorter > 1:
-            (old_first, new_first), (old_last, new_last) = pairs[0], pairs[-1]
+        shorter = min(lengths)
+        longer = max(lengths)
+        if shared >= 3 or (shared == shorter and shared > 1):
+            old_first, new_first = pairs[0]
+            old_last, new_last = pairs[-1]
             stretches = self.old.word_count(range(old_first, old_last)), self.new.word_count(range(new_first, new_last))
             longer = max(shorter, *stretches)
         return pairs if 2 * shared / (shorter + longer) >= _MIN_LIKENESS else []

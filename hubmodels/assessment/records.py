@@ -14,7 +14,7 @@ from hubmodels.text.profile import Profile
 from hubmodels.text.screening import is_too_short
 
 RESULTS_FORMAT = 1
-FATES = ("fixed", "remaining", "new", "removed")
+FATES = ("fixed", "remaining", "new", "removed", "changed")
 
 
 @dataclass(frozen=True)
@@ -68,13 +68,18 @@ class DraftMark:
 
 @dataclass(frozen=True)
 class Revision:
-    """What became of the marks of the draft called `previous_id`. `removed` ones went with their words, unfixed."""
+    """What became of the marks of the draft called `previous_id`.
+
+    `removed` ones went with their words, unfixed. At `changed` ones the student wrote something that is neither marked
+    nor known to be right.
+    """
 
     previous_id: str
     fixed: list[DraftMark]
     remaining: list[DraftMark]
     new: list[DraftMark]
     removed: list[DraftMark]
+    changed: list[DraftMark] = field(default_factory=list)
 
 
 def shown_mark(score: Score) -> str:

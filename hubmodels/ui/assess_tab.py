@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from hubmodels.assessment.assessor import Assessor
+from hubmodels.assessment.carrying_over import carried_over
 from hubmodels.assessment.drafts import revision
 from hubmodels.assessment.level_evidence import level_evidence
 from hubmodels.assessment.whole_text import remarks_on
@@ -33,6 +34,7 @@ def build(assessor: Assessor) -> None:
         if record.cefr:
             record = assess_one(assessor, request.text, ["edits"], request.mode)
             if (last := request.last) and _is_redraft(last.text, record.text):
+                record = carried_over(last, record)
                 record.revision = revision(last, record)
             record.remarks = remarks_on(record.text)
             corrections = VIEWS.corrections(record)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from hubmodels.assessment.carrying_over import carried_over
 from hubmodels.assessment.drafts import revision
 from hubmodels.assessment.records import FATES, Assessment
 from hubmodels.metrics.figures import percent, table
@@ -49,7 +50,7 @@ def _moved(edit: Edit, by: int) -> Edit:
 
 
 def _aligned(first: Assessment, second: Assessment) -> dict[str, str]:
-    found = revision(first, second)
+    found = revision(first, carried_over(first, second))
     return {mark.explanation: fate for fate in reversed(FATES) for mark in getattr(found, fate)}
 
 
