@@ -121,7 +121,7 @@ def write_reports(marking: Marking, records: Iterable[Assessment], folder: Folde
     folder.write(CLASS_REPORT, report.page(notes))
     folder.write(SHEETS, sheets_page("Sheets for the class", sheets))
     if marking.is_corrected:
-        folder.write(LESSON, lesson_docx(lesson.parts(options), options.left_out))
+        folder.write(LESSON, lesson_docx(lesson.plan(options)))
     return notes
 
 

@@ -10,9 +10,11 @@ from markupsafe import Markup
 from hubmodels.assessment.records import Assessment
 from hubmodels.core.scales import CEFR_LEVELS, Scale, weak_notice
 from hubmodels.reports import exams
+from hubmodels.reports.examples import Example, example_of
 from hubmodels.reports.feedback import shared_names, shown_name
+from hubmodels.reports.focus import sureness
 from hubmodels.reports.gradebook import doubts
-from hubmodels.reports.needs import needs_of
+from hubmodels.reports.needs import Need, needs_of
 from hubmodels.reports.options import SheetOptions
 from hubmodels.reports.rendering import render, render_file
 
@@ -56,11 +58,11 @@ class ClassReport:
                 remarks.setdefault(_REMARKS[remark.kind], []).append(name)
             for point in record.task_points:
                 points.setdefault(point.point, []).append((name, point.verdict, record.text[point.start : point.end]))
-            for trait, score in (record.scores or {}).items():
+            for trait, score in record.shown_scores.items():
                 scores.setdefault(trait, []).append(score.value)
         needs = needs_of(self._records)
         shown = [need for need in needs if need.topic.rule][:_RULES_SHOWN] or needs[:_RULES_SHOWN]
-        levels = Counter(record.cefr.level for record in self._records if record.cefr)
+        levels = Counter(record.shown_level for record in self._records if record.shown_level)
         return render(
             "reports/class_report.html",
             notes=notes,
@@ -69,12 +71,17 @@ class ClassReport:
             doubtful=[(name, " ".join(reasons)) for name, record in essays if (reasons := doubts(record))],
             drafts=[(name, record.revision) for name, record in essays if record.revision],
             needs=shown,
+            example=self._example,
             other_needs=needs[len(shown) :],
             remarks=sorted(remarks.items(), key=lambda item: -len(item[1])),
-            levels=dict.fromkeys(CEFR_LEVELS, 0) | levels if levels else {},
+            levels=dict(sorted((dict.fromkeys(CEFR_LEVELS, 0) | levels).items())) if levels else {},
             exams=exams,
             quartiles={trait: np.percentile(values, [25, 50, 75]) for trait, values in scores.items()},
             scales=self._scales,
             weak=weak_notice(self._scales),
             points=points,
         )
+
+    def _example(self, need: Need) -> Example:
+        place = max(need.topics, key=lambda place: sureness(need.topics[place].corrections[0]))
+        return example_of(self._records[place], need.topics[place])

@@ -1,17 +1,23 @@
 """What a student is told, as plain text in words that an A2 reader knows."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
 
 from hubmodels.assessment.records import Assessment, Comment, Remark, shown_mark
 from hubmodels.core.scales import Scale, weak_notice
-from hubmodels.reports.focus import TOPICS_TAUGHT, Focus, Mark, focus_on
+from hubmodels.reports.examples import example_of
+from hubmodels.reports.focus import MECHANICS, TOPICS_TAUGHT, Focus, Mark, focus_on
 from hubmodels.reports.options import SheetOptions
+from hubmodels.reports.pieces import is_gap
+from hubmodels.reports.spoilers import Spoilers
+from hubmodels.reports.teaching import reason_for
 from hubmodels.rules.praise import praise
+from hubmodels.text.counting import count_words
 from hubmodels.text.edits import Edit, Flag
 from hubmodels.text.normalise import plain
 from hubmodels.text.parsing import parse
+from hubmodels.text.screening import is_too_short
 
 NONE_FOUND = "We found no mistakes, but there may still be some."
 REMARKS_SHOWN = 3
@@ -28,22 +34,10 @@ _HOW_TO_READ = {
     "coded": "The code above each mistake helps you to fix it.",
     "underlined": "Each mistake is underlined. Can you fix it?",
 }
-_SURE_LEVEL = 0.9
-_CONTEXT_WORDS = 5
 _CONTEXT_CHARACTERS = 60
 _QUOTED_WORDS = 5
 _QUOTES = 4
 _PRAISED = 2
-
-
-@dataclass(frozen=True)
-class Example:
-    """An error, with the words on either side of it."""
-
-    before: str
-    wrong: str
-    after: str
-    place: Mark
 
 
 def counted(number: int, noun: str) -> str:
@@ -61,45 +55,24 @@ def shown_name(record: Assessment, shared: Collection[str]) -> str:
     return record.id if record.name in record.id else f"{record.name} ({record.id})"
 
 
-def example_of(text: str, place: Mark) -> Example:
-    """It stays inside the line."""
-    before = text[max(0, place.start - _CONTEXT_CHARACTERS) : place.start].rpartition("\n")[2]
-    after = text[place.end : place.end + _CONTEXT_CHARACTERS].partition("\n")[0]
-    left, right = before.split(" "), after.split(" ")
-    before = "… " * (len(left) > _CONTEXT_WORDS + 1) + " ".join(left[-_CONTEXT_WORDS - 1 :])
-    after = " ".join(right[: _CONTEXT_WORDS + 1]) + " …" * (len(right) > _CONTEXT_WORDS + 1)
-    return Example(before, text[place.start : place.end], after, place)
-
-
-def level_in_words(record: Assessment) -> str:
-    """As "B1, maybe B2". A teacher's own level has no doubt."""
-    if record.cefr is None:
-        return ""
-    level, chances = record.cefr.level, record.cefr.probabilities
-    others = [other for other in chances if other != level]
-    if "cefr" in record.overruled or not others or chances.get(level, 0) >= _SURE_LEVEL:
-        return level
-    return f"{level}, maybe {max(others, key=chances.__getitem__)}"
-
-
 def trait_name(trait: str) -> str:
     return _TRAIT_NAMES.get(trait, trait)
 
 
 def scores_in_words(record: Assessment, scales: Mapping[str, Scale]) -> dict[str, str]:
-    scores = record.scores or {}
+    scores = record.shown_scores
     return {trait_name(trait): scales[trait].with_total(shown_mark(score)) for trait, score in scores.items()}
 
 
 def score_caution(record: Assessment, scales: Mapping[str, Scale]) -> str:
-    return weak_notice({trait: scales[trait] for trait in record.scores or () if trait not in record.overruled}) or ""
+    return weak_notice({trait: scales[trait] for trait in record.shown_scores if trait not in record.overruled}) or ""
 
 
 def marks_in_words(record: Assessment, scales: Mapping[str, Scale], options: SheetOptions) -> str:
     """The level and scores on one line, as far as the teacher shows them."""
-    marks = {"Level": level_in_words(record)} if options.shows_level and record.cefr else {}
+    marks = {"Level": record.shown_level} if options.shows_level and record.shown_level else {}
     marks |= scores_in_words(record, scales) if options.shows_scores else {}
-    caution = score_caution(record, scales) * options.shows_scores
+    caution = score_caution(record, scales) if options.shows_scores else ""
     return f"{' · '.join(f'{name} {mark}' for name, mark in marks.items())} {caution}".strip()
 
 
@@ -113,7 +86,7 @@ def praise_for(record: Assessment) -> list[Remark]:
 def what_went_well(record: Assessment, options: SheetOptions) -> list[str]:
     """Only what was checked."""
     found = [f"{remark.text}: {quoted(record.text, *remark.spans[0])}." for remark in record.praise]
-    words = len(record.own_text.split())
+    words = count_words(record.own_text)
     if (options.fewest_words or options.most_words) and not any(r.kind.startswith("too-") for r in record.remarks):
         found.append(f"Your text has the right number of words for the task ({words}).")
     written = f" {' '.join(word.strip('.,;:!?') for word in plain(record.own_text).casefold().split())} "
@@ -133,12 +106,19 @@ def quoted(text: str, start: int, end: int) -> str:
 def pointer(text: str, remark: Remark) -> str:
     """The words that a remark is about. A single word comes with its neighbours, so that it can be found."""
     spans = ((s, e) if len(text[s:e].split()) > 2 else _with_neighbours(text, s, e) for s, e in remark.spans[:_QUOTES])
-    return ", ".join(quoted(text, *span) for span in spans) + " …" * (len(remark.spans) > _QUOTES)
+    more = " …" if len(remark.spans) > _QUOTES else ""
+    return ", ".join(quoted(text, *span) for span in spans) + more
+
+
+def place_quoted(text: str, mark: Mark) -> str:
+    return quoted(text, *_with_neighbours(text, mark.start, mark.end))
 
 
 def _with_neighbours(text: str, start: int, end: int) -> tuple[int, int]:
-    before, after = text[max(0, start - _CONTEXT_CHARACTERS) : start], text[end : end + _CONTEXT_CHARACTERS]
-    left, right = before.rpartition("\n")[2].split(" ")[-2:], after.partition("\n")[0].split(" ")[:2]
+    before = text[max(0, start - _CONTEXT_CHARACTERS) : start]
+    after = text[end : end + _CONTEXT_CHARACTERS]
+    left = before.rpartition("\n")[2].split(" ")[-2:]
+    right = after.partition("\n")[0].split(" ")[:2]
     return start - len(" ".join(left)), end + len(" ".join(right))
 
 
@@ -149,15 +129,36 @@ def teachers_notes(record: Assessment, style: str) -> list[Comment]:
     return sorted([*record.comments, *told], key=lambda note: (note.start, note.end))
 
 
-def guide(text: str, focus: Focus, style: str, is_corrected: bool) -> str:
+def unfinished_ends(record: Assessment, focus: Focus) -> list[int]:
+    """Where each sentence ends that may still be wrong once the sheet's marks are dealt with."""
+    shown = {(mark.start, mark.end) for mark in focus.marks}
+    hidden = [mark for mark in record.errors if (mark.start, mark.end) not in shown]
+    starts = [mark.start for mark in hidden]
+    ends = []
+    for sentence in record.sentences:
+        near = hidden[bisect_left(starts, sentence.start) : bisect_right(starts, sentence.end)]
+        if sentence.state == "unfinished" or any(map(sentence.holds, near)):
+            ends.append(sentence.end)
+    return ends
+
+
+def guide(record: Assessment, focus: Focus, style: str, is_corrected: bool) -> str:
     """How to read the marked text."""
     lines = [_HOW_TO_READ[style]] if focus.marks else []
-    if style != "corrected" and any(not text[mark.start : mark.end].strip() for mark in focus.marks):
+    unanswered = [mark for mark in focus.marks if style != "corrected" or isinstance(mark, Flag)]
+    blanks = [mark for mark in unanswered if not record.text[mark.start : mark.end].strip()]
+    if style == "corrected" and unanswered:
+        lines.append("A line under a word means: check it.")
+    if any(map(is_gap, blanks)):
         lines.append("^ means that something is missing.")
+    if not all(map(is_gap, blanks)):
+        lines.append("␣ shows a space.")
     if focus.hides_some:
-        lines.append("Only some mistakes are marked. Other mistakes are not marked.")
+        lines.append("Only some mistakes are marked.")
     elif is_corrected:
         lines.append("There may be other mistakes that are not marked." if focus.marks else NONE_FOUND)
+    if unfinished_ends(record, focus):
+        lines.append("A sentence with * may need more work.")
     return " ".join(lines)
 
 
@@ -167,35 +168,52 @@ def fixed_in_words(record: Assessment) -> str:
     if fixed := len(record.revision.fixed):
         return f"You fixed {counted(fixed, 'mistake')} from your last text."
     if record.revision.remaining:
-        return "We did not find a fixed mistake yet. Look at the marks again."
+        return "We did not find a fixed mistake yet. Look at your text again."
     return "We compared this text with your last one."
 
 
+def still_marked(record: Assessment, focus: Focus) -> list[Mark]:
+    """The sheet's marks that the last draft had too, the teacher's first."""
+    remaining = {(mark.start, mark.end) for mark in record.revision.remaining} if record.revision else set()
+    found = [mark for mark in focus.marks if (mark.start, mark.end) in remaining]
+    return sorted(found, key=lambda mark: not mark.by_teacher)
+
+
 def next_step(record: Assessment, focus: Focus, style: str) -> str:
+    """One thing to do, about whatever most harms this text."""
+    worst = focus.topics[0] if focus.topics else None
+    steps = []
     if focus.marks and style != "corrected":
-        first = f" Start with “{focus.topics[0].title}”." if len(focus.topics) > 1 and style == "coded" else ""
-        return f"Fix the {counted(len(focus.marks), 'marked place')}.{first} Then write your text again."
-    if focus.topics:
-        return f"Write your text again, and check every sentence for one thing: “{focus.topics[0].title}”."
-    if focus.marks or record.comments or record.end_comment:
-        return "Read your teacher’s notes. Then write your text again."
-    if record.remarks:
-        return "Read the first note about your whole text. Then write that part again."
-    return "Read your text slowly, and check every verb."
+        steps.append(f"Fix the {counted(focus.places, 'marked place')}.")
+    is_slip = worst is None or (len(worst.corrections) == 1 and worst.code in MECHANICS)
+    if any(remark.kind == "too-short" for remark in record.remarks) or is_too_short(record.own_text):
+        steps.append("Write a longer text. Add a reason or an example to each idea.")
+    elif record.remarks and is_slip:
+        steps.append("Read the first note about your whole text. Then write that part again.")
+    elif worst:
+        steps.append(f"Write your text again, and check every sentence for one thing: “{worst.title}”.")
+    elif focus.marks or record.comments or record.end_comment:
+        steps.append("Read your teacher’s notes. Then write your text again.")
+    elif record.errors:
+        steps.append("Read the sentences of your text slowly, and try to make each one better.")
+    else:
+        steps.append("In your next text, try three words that you have not used before.")
+    return " ".join(steps)
 
 
 def feedback_text(record: Assessment, options: SheetOptions) -> str:
     """For the feedback column of a school system's worksheet: the teacher's words first."""
-    focus, text = focus_on(record, options), record.text
+    focus = focus_on(record, options)
+    text = record.text
     lines = [record.end_comment, fixed_in_words(record)]
     lines += [f"{quoted(text, n.start, n.end)}: {n.text}" for n in teachers_notes(record, options.style)]
     if options.style == "corrected":
         own = (edit for edit in record.edits if edit.by_teacher)
         lines += [f"{quoted(text, edit.start, edit.end)} → “{edit.replacement.strip()}”" for edit in own]
+    spoilers = Spoilers(text, focus.marks)
     for topic in focus.topics[:TOPICS_TAUGHT]:
-        example = example_of(text, topic.marks[0])
-        place = plain(example.before + example.wrong + example.after)
-        advice = example.place.explanation if options.style == "corrected" else topic.rule.reason if topic.rule else ""
-        lines.append(f"{topic.title}: “{place}” {advice}".strip())
+        example = example_of(record, topic)
+        advice = example.explanation if options.style == "corrected" else ""
+        lines.append(f"{topic.title}: “{example.words}” {advice or reason_for(topic, spoilers)}")
     lines += [f"{remark.text} {pointer(text, remark)}" for remark in record.remarks[:1]]
     return "\n".join([*filter(None, lines), f"Next step: {next_step(record, focus, options.style)}"])

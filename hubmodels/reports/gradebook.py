@@ -6,6 +6,8 @@ from statistics import fmean
 from hubmodels.assessment.records import Assessment, Score
 from hubmodels.core.scales import TRAITS, Scale
 from hubmodels.reports.spreadsheets import Cell, csv_bytes, workbook_bytes
+from hubmodels.text.counting import count_words
+from hubmodels.text.edits import corrections
 
 _MIN_LEVEL_PROBABILITY = 1 / 3
 # The mean trait scores that go with each level. Outside them, one of the two models has misread the essay.
@@ -14,22 +16,23 @@ _LIKELY_SCORES = {"A1": (1, 3.25), "A2": (1, 3.75), "B1": (2, 5), "B2": (2.75, 5
 
 def contradiction(record: Assessment) -> str | None:
     """Says so if the level and the scores disagree. A teacher's own marks and scales are not second-guessed."""
-    scores = record.scores or {}
+    scores = record.shown_scores
     is_standard = tuple(scores) == TRAITS and all(score.mark is None for score in scores.values())
     if record.cefr is None or record.cefr.level not in _LIKELY_SCORES or record.overruled or not is_standard:
         return None
     mean = fmean(score.value for score in scores.values())
-    low, high = _LIKELY_SCORES[record.cefr.level]
+    low = _LIKELY_SCORES[record.cefr.shown_levels[0]][0]
+    high = _LIKELY_SCORES[record.cefr.shown_levels[-1]][1]
     if low <= mean <= high:
         return None
-    return f"The level, {record.cefr.level}, is {'high' if mean < low else 'low'} for a mean score of {mean:.1f}."
+    return f"The level, {record.shown_level}, is {'high' if mean < low else 'low'} for a mean score of {mean:.1f}."
 
 
 def doubts(record: Assessment) -> list[str]:
     """Why a teacher should look at this essay first."""
     reasons = list(record.warnings)
-    level = record.cefr
-    if level and "cefr" not in record.overruled and level.probabilities[level.level] < _MIN_LEVEL_PROBABILITY:
+    level = record.cefr if record.shown_level else None
+    if level and "cefr" not in record.overruled and level.shown_probability < _MIN_LEVEL_PROBABILITY:
         reasons.append("The level is uncertain.")
     if disagreement := contradiction(record):
         reasons.append(disagreement)
@@ -42,26 +45,26 @@ class Gradebook:
         self._counts_edits = counts_edits
         first, *others = scales.values()
         self._has_mean = bool(others) and not first.labels and all(scale == first for scale in others)
-        self._mark_columns = [*scales, "mean_score"] if self._has_mean else [*scales]
+        marks = [*scales, "mean_score"] if self._has_mean else [*scales]
         level = ["cefr", "cefr_probability"]
         review = ["corrections", "review", "warnings"]
-        self.rows: list[list[Cell]] = [["id", "name", "words", *level, *self._mark_columns, *review]]
+        self.rows: list[list[Cell]] = [["id", "name", "words", *level, *marks, *review]]
 
     def add(self, record: Assessment) -> None:
-        level: list[Cell] = ["", ""]
-        if cefr := record.cefr:
-            level = [cefr.level, "" if "cefr" in record.overruled else round(cefr.probabilities[cefr.level], 2)]
-        marks: list[Cell] = [""] * len(self._mark_columns)
-        if scores := record.scores:
-            marks = [_cell(scores[trait], scale) for trait, scale in self._scales.items()]
-            if self._has_mean:
-                marks.append(round(fmean(score.value for score in scores.values()), 2))
+        level: list[Cell] = [record.shown_level, ""]
+        if record.cefr and record.shown_level and "cefr" not in record.overruled:
+            level[1] = round(record.cefr.shown_probability, 2)
+        scores = record.shown_scores
+        marks = [_cell(scores[trait], scale) if trait in scores else "" for trait, scale in self._scales.items()]
+        if self._has_mean:
+            is_whole = scores.keys() >= self._scales.keys()
+            marks.append(round(fmean(score.value for score in scores.values()), 2) if is_whole else "")
         # A zero beside a refusal would read as a flawless essay.
         is_counted = self._counts_edits and (record.cefr or record.scores or record.edits or not record.warnings)
-        corrections = len(record.edits) if is_counted else ""
+        count = len(corrections(record.edits)) if is_counted else ""
         reasons = doubts(record)
         review = ["yes" if reasons else "", " ".join(reasons)]
-        self.rows.append([record.id, record.name, len(record.own_text.split()), *level, *marks, corrections, *review])
+        self.rows.append([record.id, record.name, count_words(record.own_text), *level, *marks, count, *review])
 
     def as_csv(self) -> bytes:
         return csv_bytes(self.rows)

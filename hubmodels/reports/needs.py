@@ -5,17 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from hubmodels.assessment.records import Assessment
-from hubmodels.reports.feedback import Example, example_of
-from hubmodels.reports.focus import Topic, sureness, topics_of
+from hubmodels.reports.focus import Topic, topics_of
 
 
 @dataclass
 class Need:
-    """`counts` says how many times each essay, by its place in the class, broke one rule."""
+    """One rule. `topics` holds each essay's errors against it, by the essay's place in the class."""
 
     topic: Topic
-    example: Example
-    counts: Counter[int] = field(default_factory=Counter)
+    topics: dict[int, Topic] = field(default_factory=dict)
+
+    @property
+    def counts(self) -> Counter[int]:
+        return Counter({place: len(topic.corrections) for place, topic in self.topics.items()})
 
 
 def needs_of(records: Sequence[Assessment]) -> list[Need]:
@@ -23,8 +25,5 @@ def needs_of(records: Sequence[Assessment]) -> list[Need]:
     needs: dict[str, Need] = {}
     for place, record in enumerate(records):
         for topic in topics_of(record):
-            example = example_of(record.text, topic.marks[0])
-            need = needs.setdefault(topic.key, Need(topic, example))
-            need.example = max(need.example, example, key=lambda found: sureness(found.place))
-            need.counts[place] = len(topic.marks)
-    return sorted(needs.values(), key=lambda need: (not need.topic.rule, -len(need.counts), -need.counts.total()))
+            needs.setdefault(topic.key, Need(topic)).topics[place] = topic
+    return sorted(needs.values(), key=lambda need: (not need.topic.rule, -len(need.topics), -need.counts.total()))

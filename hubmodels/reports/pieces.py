@@ -20,12 +20,16 @@ class Piece:
     end: int
     mark: Edit | Flag | None = None
     is_noted: bool = False
+    is_starred: bool = False
     opens: list[int] = field(default_factory=list)
     closes: list[int] = field(default_factory=list)
 
 
-def pieces_of(text: str, marks: Sequence[Edit | Flag], comments: Sequence[Comment]) -> list[Piece]:
-    cuts = sorted({place for comment in comments for place in (comment.start, comment.end)})
+def pieces_of(
+    text: str, marks: Sequence[Edit | Flag], comments: Sequence[Comment], stars: Sequence[int] = ()
+) -> list[Piece]:
+    """`stars` are places in the text that a sign should follow."""
+    cuts = sorted({*stars, *(place for comment in comments for place in (comment.start, comment.end))})
     pieces: list[Piece] = []
     position = 0
 
@@ -45,6 +49,8 @@ def pieces_of(text: str, marks: Sequence[Edit | Flag], comments: Sequence[Commen
         first = min(bisect_right(ends, comment.start), len(pieces) - 1)
         pieces[first].opens.append(number)
         pieces[max(first, bisect_left(starts, comment.end) - 1)].closes.append(number)
+    for star in stars:
+        pieces[max(0, bisect_right(ends, star) - 1)].is_starred = True
     open_comments = 0
     for piece in pieces:
         piece.is_noted = open_comments + len(piece.opens) > 0
@@ -69,6 +75,11 @@ def drawing_of(old: str, mark: Edit | Flag) -> Drawing:
     lead = " " if old[:1].isspace() or new[:1].isspace() else ""
     trail = " " if old[-1:].isspace() or new[-1:].isspace() else ""
     return Drawing(lead, old.strip(), new.strip(), trail)
+
+
+def is_gap(mark: Edit | Flag) -> bool:
+    """For a mark that is on no word: whether something must be added there, and not a space taken away."""
+    return mark.start == mark.end or not isinstance(mark, Edit) or bool(mark.replacement.strip())
 
 
 def word_diff(was: str, now: str) -> list[tuple[str, str]]:

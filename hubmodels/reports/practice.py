@@ -1,19 +1,15 @@
-"""Made-up sentences with one error each, for a student to mend."""
+"""Made-up material for each rule: sentences with one error, and something to write."""
 
 import re
 import tomllib
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.resources import files
-from itertools import chain, zip_longest
+from typing import Self
 
-from hubmodels.reports.focus import TOPICS_TAUGHT, Topic
-from hubmodels.rules import RULES
+from rapidfuzz.distance import Postfix, Prefix
 
-_ITEMS_ON_A_SHEET = 5
-_ITEMS_FOR_A_TOPIC = 3
-_ENTRY = re.compile(r"(.*)\[(.*)\|(.*)\](.*)")
+_ENTRY = re.compile(r"\[(.*)\|(.*)\]")
 
 
 @dataclass(frozen=True)
@@ -25,6 +21,26 @@ class Exercise:
     right: str
     after: str
 
+    @classmethod
+    def between(cls, question: str, answer: str) -> Self:
+        """From a sentence and its correction. Both readings are whole words, so that either can fill a gap."""
+        old = question.split()
+        new = answer.split()
+        head = Prefix.similarity(old, new)
+        tail = Postfix.similarity(old[head:], new[head:])
+        is_added_or_dropped = head + tail in (len(old), len(new))
+        if is_added_or_dropped and tail:
+            tail -= 1
+        elif is_added_or_dropped:
+            head = max(0, head - 1)
+        wrong = " ".join(old[head : len(old) - tail])
+        right = " ".join(new[head : len(new) - tail])
+        shares_stop = re.search(r"\w[.,?!]$", wrong) and wrong[-1] == right[-1]
+        stop = right[-1] if shares_stop else ""
+        before = " ".join([*new[:head], ""])
+        after = " ".join([stop, *new[len(new) - tail :]])
+        return cls(before, wrong.removesuffix(stop), right.removesuffix(stop), after)
+
     @property
     def question(self) -> str:
         return self.before + self.wrong + self.after
@@ -34,18 +50,22 @@ class Exercise:
         return self.before + self.right + self.after
 
 
-BANK = {
-    rule: [Exercise(*_ENTRY.split(entry)[1:-1]) for entry in entries]
-    for rule, entries in tomllib.loads(files("hubmodels.reports").joinpath("practice.toml").read_text("utf-8")).items()
-}
+@dataclass(frozen=True)
+class Material:
+    """An entry of practice.toml, which says what each field is for."""
+
+    task: str
+    easy: Sequence[str]
+    harder: Sequence[str]
+    hint: str = ""
+    needs_context: bool = False
+
+    def exercises(self, *, is_beginner: bool, draw: int = 0) -> list[Exercise]:
+        """Those that suit the level come first. `draw` says which of them leads."""
+        sets = (self.easy, self.harder) if is_beginner else (self.harder, self.easy)
+        entries = [entries[(draw + step) % len(entries)] for entries in sets for step in range(len(entries))]
+        return [Exercise.between(_ENTRY.sub(r"\1", entry), _ENTRY.sub(r"\2", entry)) for entry in entries]
 
 
-def practice_for(topics: Sequence[Topic], text: str) -> list[Exercise]:
-    """The `text` decides which items, so that neighbours, and next week's sheet, tend to get others."""
-    draw, hands = zlib.crc32(text.encode("utf-8", "replace")), []
-    for topic in topics[:TOPICS_TAUGHT]:
-        rules = [topic.rule.id] if topic.rule else [rule.id for rule in RULES.values() if rule.code == topic.code]
-        if items := [item for rule in rules for item in BANK.get(rule, [])]:
-            first = draw % len(items)
-            hands.append([*items[first:], *items[:first]][:_ITEMS_FOR_A_TOPIC])
-    return list(dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*hands)))))[:_ITEMS_ON_A_SHEET]
+_ENTRIES = tomllib.loads(files("hubmodels.reports").joinpath("practice.toml").read_text("utf-8"))
+BANK = {rule: Material(**entry) for rule, entry in _ENTRIES.items()}

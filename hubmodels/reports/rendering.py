@@ -9,6 +9,7 @@ from markupsafe import Markup
 from hubmodels.assessment.records import shown_mark
 from hubmodels.reports import feedback, pieces
 from hubmodels.rules import code_of, title_of
+from hubmodels.text.counting import count_words
 
 
 def _source(name: str) -> str:
@@ -20,7 +21,7 @@ _ENVIRONMENT = Environment(
     loader=FunctionLoader(_source), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
 )
 _ENVIRONMENT.filters.update(counted=feedback.counted, code=code_of, title_of=title_of, shown_mark=shown_mark)
-_ENVIRONMENT.filters["percent"] = "{:.0%}".format
+_ENVIRONMENT.filters.update(percent="{:.0%}".format, count_words=count_words)
 _ENVIRONMENT.globals.update(feedback=feedback, pieces=pieces)
 
 

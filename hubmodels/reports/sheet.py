@@ -10,10 +10,10 @@ from markupsafe import Markup
 from hubmodels.assessment.records import Assessment
 from hubmodels.core.scales import Scale
 from hubmodels.reports import exams
-from hubmodels.reports.focus import TOPICS_TAUGHT, focus_on, has_code
+from hubmodels.reports.focus import focus_on, has_code
 from hubmodels.reports.options import SheetOptions
-from hubmodels.reports.practice import practice_for
 from hubmodels.reports.rendering import render, render_file
+from hubmodels.reports.teaching import teaching_for
 from hubmodels.rules import CODES, code_of
 from hubmodels.text.sentences import sentence_spans
 
@@ -39,6 +39,7 @@ def sheet_html(
 ) -> Markup:
     """A student's sheet. Warnings are for the teacher, and can name another student, so none is shown."""
     focus = focus_on(record, options)
+    points, practice = teaching_for(record, focus, options.style)
     text = _unwrapped(record.own_text)
     codes = {code_of(mark) for mark in focus.marks if has_code(mark)}
     return render(
@@ -49,9 +50,9 @@ def sheet_html(
         options=options,
         is_corrected=is_corrected,
         focus=focus,
-        topics=focus.topics[:TOPICS_TAUGHT],
+        points=points,
         codes={code: title for code, title in CODES.items() if code in codes},
-        practice=practice_for(focus.topics, record.text),
+        practice=practice,
         text=text,
         exams=exams,
         has_code=has_code,

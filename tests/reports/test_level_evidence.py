@@ -8,6 +8,7 @@ from hubmodels.assessment.records import Assessment, Level, Score
 from hubmodels.core.scales import TRAITS
 from hubmodels.reports.gradebook import doubts
 from hubmodels.text.profile import LevelledWord, Profile
+from tests.reports.essays import PADDING
 
 TEXT = "The letter has been sent. She have a reluctant friend. We had already leaved."
 CORRECTED = "The letter has been sent. She has a reluctant friend. We had already left."
@@ -15,7 +16,7 @@ CORRECTED = "The letter has been sent. She has a reluctant friend. We had alread
 
 def record(level, score=3.0, mark=None):
     scores = dict.fromkeys(TRAITS, Score(score, score - 0.5, score + 0.5, mark))
-    return Assessment("1", TEXT, Level(level, {level: 0.6}), scores)
+    return Assessment("1", TEXT + PADDING, Level(level, {level: 0.6}), scores)
 
 
 @pytest.mark.parametrize(
@@ -37,7 +38,9 @@ def test_a_teachers_own_level_or_scale_contradicts_nothing():
 
 def test_only_what_was_written_rightly_supports_the_level():
     words = [LevelledWord(TEXT.index(w), TEXT.index(w) + len(w), n) for w, n in (("reluctant", "B2"), ("leaved", "C2"))]
-    essay = replace(record("B1"), edits=explain(TEXT, CORRECTED), vocabulary=Profile(words, {}, {}, None, [], {}))
+    essay = replace(
+        record("B1"), text=TEXT, edits=explain(TEXT, CORRECTED), vocabulary=Profile(words, {}, {}, None, [], {})
+    )
     found = level_evidence(essay)
     assert found["Hardest structures"] == ["B2: present perfect passive, “has been sent”"]
     assert found["Hardest words"] == ["B2: reluctant"]

@@ -4,6 +4,7 @@ import subprocess
 import zipfile
 from dataclasses import replace
 
+import docx
 import lxml.html
 import openpyxl
 import pytest
@@ -11,24 +12,26 @@ from lxml import etree
 
 from hubmodels.assessment.records import Assessment, Comment, Level, Score
 from hubmodels.core.scales import Scale
-from hubmodels.documents import read_text
+from hubmodels.documents import Document, Submissions, read_text
 from hubmodels.reports import markup
 from hubmodels.reports.options import SheetOptions
 from hubmodels.text.edits import Edit, Flag, Round
 from hubmodels.ui.assess_tab import VIEWS
+from tests.reports.essays import essay
 
 WORD = {"w": "http://schemas.openxmlformats.org/wordprocessingml/2006/main"}
+NAMESAKES = {"s1": "Maria Garcia", "Maria Garcia (2)": "Maria Garcia", "s3": "Bo"}
 
 
 def test_gradebooks_and_results(tmp_path, write, rows, marked):
     write([marked, Assessment("b", "", warnings=["The text is empty."])], tmp_path)
     assert rows(tmp_path / "gradebook.csv") == [
         ["id", "name", "words", "cefr", "cefr_probability", "grammar", "corrections", "review", "warnings"],
-        ["Zoë", "", "9", "A2", "0.75", "2.5", "2", "", ""],
+        ["Zoë", "", "39", "A2", "0.75", "2.5", "2", "", ""],
         ["b", "", "0", "", "", "", "", "yes", "The text is empty."],
     ]
     sheet = openpyxl.load_workbook(tmp_path / "gradebook.xlsx").active
-    assert [cell.value for cell in sheet[2]] == ["Zoë", None, 9, "A2", 0.75, 2.5, 2, None, None]
+    assert [cell.value for cell in sheet[2]] == ["Zoë", None, 39, "A2", 0.75, 2.5, 2, None, None]
     assert Assessment.from_dict(json.loads((tmp_path / "results.jsonl").read_text().splitlines()[0])) == marked
 
 
@@ -55,7 +58,7 @@ def test_word_file_has_real_tracked_changes_and_comments(tmp_path, write, marked
     assert "".join(rejected) == marked.text.replace("\n", "")
     assert read_text(tmp_path / "students/Zoë.docx") == marked.corrected
     said = comments.xpath("//w:t/text()", namespaces=WORD)
-    assert said[::2] == ["Agr: Agreement", "Sp: Spelling", "Art: Article"]
+    assert said[::2] == ["Agr: Subject and verb agree", "Sp: Spelling", "Art: No article here"]
     assert said[1::2] == [place.explanation for place in marked.marked_places]
 
 
@@ -94,23 +97,46 @@ def test_libreoffice_sees_the_changes_and_comments(tmp_path, write, marked):
 def test_a_students_page_and_its_hints(tmp_path, write, marked):
     write([replace(marked, warnings=["The text is a near-duplicate of another: Bo."])], tmp_path)
     page, hints = ((tmp_path / folder / "Zoë.html").read_text("utf-8") for folder in ("students", "hints"))
-    assert lxml.html.fromstring(page).xpath("//h3/b/text()") == ["Agr", "Art", "Sp"]
+    assert lxml.html.fromstring(page).xpath("//h3/b/text()") == ["Agr", "Art"]
     assert all(words in page for words in ("A2", "2.5 / 5", "<ins>goes</ins>"))
     assert "Bo." not in page
     assert "SVA" not in page + hints
     assert "<mark>go</mark>" in hints
     assert "Agreement" in hints
-    assert not any(answer in hints for answer in ("<ins>", "“goes”", "“school”", "Leave out"))
+    assert not any(answer in hints for answer in ("<ins>", "goes", "school", "Leave out"))
 
 
 def test_the_class_report(tmp_path, write, marked):
     write([marked, replace(marked, id="Bo", cefr=Level("B1", {"B1": 0.3}))], tmp_path)
     report = lxml.html.fromstring((tmp_path / "class-report.html").read_bytes())
     errors, levels = ([cell.text_content() for cell in bars] for bars in report.find_class("hm-bars"))
-    assert errors[:2] == ["Agr: Agreement", "2"]
+    assert errors[:2] == ["Agr: Subject and verb agree", "2"]
     assert " ".join(levels) == "A1 0 A2 1 B1 1 B2 0 C1 0 C2 0"
     assert report.find_class("hm-trait")[0].text_content().split() == ["Grammar", "2.5", "(2.5", "to", "2.5)"]
     assert report.xpath("//td/text()") == ["Bo", "The level is uncertain."]
+
+
+def test_namesakes_are_two_people_on_every_page(tmp_path, write):
+    records = [essay("She [like|likes|agreement] it.", name=name, id=key) for key, name in NAMESAKES.items()]
+    write(records, tmp_path, Submissions([Document(record.id, record.text, name=record.name) for record in records]))
+    names = ["Maria Garcia (s1)", "Maria Garcia (2)", "Bo"]
+    report = lxml.html.parse(tmp_path / "class-report.html")
+    assert report.xpath("//h3/text()") == ["Agr: Subject and verb agree (3 students)"]
+    assert f"Who needs it: {' (1), '.join(names)} (1)" in report.xpath("//p/text()")
+    assert lxml.html.parse(tmp_path / "sheets.html").xpath("//h1/text()") == names
+    assert docx.Document(tmp_path / "students/s1.docx").sections[0].header.paragraphs[0].text == names[0]
+
+
+def test_a_level_near_a_boundary_is_two_levels_and_a_very_short_text_has_none(tmp_path, write, rows, marked):
+    near = replace(marked, cefr=Level("A2", {"A1": 0.1, "A2": 0.46, "B1": 0.44}))
+    write([near, Assessment("b", "Hello world", marked.cefr, {"grammar": Score(3.6, 3, 4)})], tmp_path)
+    assert [row[3:6] for row in rows(tmp_path / "gradebook.csv")[1:]] == [["A2/B1", "0.9", "2.5"], ["", "", ""]]
+    report = lxml.html.parse(tmp_path / "class-report.html").getroot()
+    levels = report.find_class("hm-bars")[-1]
+    assert " ".join(cell.text_content() for cell in levels).startswith("A1 0 A2 0 A2/B1 1 B1 0")
+    assert "(2.5 to 2.5)" in report.text_content()
+    headers = (docx.Document(tmp_path / f"students/{name}.docx").sections[0].header for name in ("Zoë", "b"))
+    assert [header.paragraphs[0].text for header in headers] == ["Zoë\nLevel A2/B1 · Grammar 2.5 / 5", "b"]
 
 
 def test_users_text_stays_text_in_html(tmp_path, write):

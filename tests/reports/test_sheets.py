@@ -18,17 +18,18 @@ from hubmodels.core.scales import OUTPUTS, TRAIT_SCALES
 from hubmodels.documents import Submissions, read_text
 from hubmodels.reports import options as read
 from hubmodels.reports.class_files import Marking
-from hubmodels.reports.feedback import feedback_text, level_in_words
+from hubmodels.reports.feedback import feedback_text
 from hubmodels.reports.focus import focus_on
 from hubmodels.reports.options import STYLES, SheetOptions
 from hubmodels.reports.pieces import pieces_of
-from hubmodels.reports.practice import BANK
+from hubmodels.reports.practice import BANK, Exercise
 from hubmodels.reports.sheet import sheets_page
-from hubmodels.rules import CODES, RULES
+from hubmodels.reports.teaching import _ADVICE, teaching_for
+from hubmodels.rules import CODES, RULES, title_of
 from hubmodels.text.edits import Edit, Flag
 from hubmodels.text.lexicon import american
 from hubmodels.text.parsing import parse
-from tests.reports.essays import essay
+from tests.reports.essays import PADDING, essay
 
 WORD = {"w": "http://schemas.openxmlformats.org/wordprocessingml/2006/main"}
 MARKED = (
@@ -54,12 +55,13 @@ def shown(record, **choices):
 def test_three_rules_by_default_and_the_sheet_says_so():
     record = essay(MARKED)
     assert shown(record) == ["likes", "plays", "a", "guitars"]
-    assert "Other mistakes are not marked." in sheet(record)
+    assert "Only some mistakes are marked." in sheet(record)
     assert len(tree(record).find_class("hm-topic")) == 3
 
 
 def test_a_rule_far_above_the_students_level_waits():
     text = "We are [well known|well-known|hyphen], [well paid|well-paid|hyphen] and [i|I|capital-i] sing."
+    text += " It is a [part time|part-time|hyphen] job."
     assert [shown(essay(text, level), max_marks=1) for level in ("A1", "B2")] == [["I"], ["well-known"]]
 
 
@@ -93,9 +95,9 @@ def test_styles_and_renamed_codes(style, codes, gives_answers):
 
 
 def test_the_level_shows_its_doubt_and_can_be_left_off():
-    record = replace(essay(MARKED), cefr=Level("B1", {"A2": 0.1, "B1": 0.5, "B2": 0.4}), scores=SCORES)
-    assert level_in_words(record) == "B1, maybe B2"
-    assert level_in_words(replace(record, overruled=["cefr"])) == "B1"
+    record = replace(essay(MARKED + PADDING), cefr=Level("B1", {"A2": 0.1, "B1": 0.47, "B2": 0.43}), scores=SCORES)
+    assert "Level: <b>B1/B2</b>" in sheet(record)
+    assert "Level: <b>B1</b>" in sheet(replace(record, overruled=["cefr"]))
     assert not re.search("B1|IELTS|/ 5", sheet(record, shows_level=False, shows_scores=False, shows_exams=True))
     assert "IELTS" not in sheet(record)
     converted = sheet(record, shows_exams=True)
@@ -107,7 +109,7 @@ def test_it_ends_with_one_step_and_practice_on_its_rules():
     assert page.xpath("//h2/text()")[-2:] == ["Your next step", "Practice"]
     questions = [item.text_content() for item in page.xpath("//ol[@class='hm-practice']/li")]
     assert len(questions) == 3
-    assert set(questions) <= {item.question for item in BANK["agreement"]}
+    assert set(questions) <= {item.question for item in BANK["agreement"].exercises(is_beginner=False)[:4]}
 
 
 def test_praise_quotes_a_checked_structure_and_never_a_marked_or_commented_one():
@@ -123,7 +125,10 @@ def test_praise_quotes_a_checked_structure_and_never_a_marked_or_commented_one()
 
 def test_every_rule_has_practice():
     assert BANK.keys() == RULES.keys()
-    assert all(len(items) >= 3 and all(item.question != item.answer for item in items) for items in BANK.values())
+    for material in BANK.values():
+        exercises = material.exercises(is_beginner=True)
+        assert len({exercise.answer for exercise in exercises if exercise.question != exercise.answer}) == 8
+        assert [e.answer for e in exercises] == [re.sub(r"\[.*\||]", "", e) for e in (*material.easy, *material.harder)]
 
 
 def test_a_second_draft_leads_with_what_was_fixed():
@@ -149,6 +154,112 @@ def test_a_teachers_words_reach_every_file_whatever_the_focus(tmp_path, write):
     assert read_text(tmp_path / "students/Ana.docx") == record.corrected.replace("brother", "cousin")
     saved = Assessment.from_dict(json.loads((tmp_path / "results.jsonl").read_bytes()))
     assert replace(saved, praise=[]) == record
+
+
+def test_a_second_drafts_counts_agree_with_what_it_lists_and_marks():
+    wrong = "My [dog|dogs|plural] {0} here. She [like|likes|agreement] {0}. "
+    words = ["run", "walk", "swim", "sit", "eat", "sleep", "play", "hunt"]
+    first = "".join(map(wrong.format, words))
+    page = tree(essay(first.replace("[dog|dogs|plural]", "dogs")), earlier={"Ana": essay(first)}, max_marks=3)
+    (box,) = page.find_class("hm-fixed")
+    fixed, remaining = ([item.text_content() for item in found] for found in box.xpath("ul"))
+    assert box.xpath("h2/text()") == ["You fixed 8 mistakes from your last text."]
+    assert (len(fixed), fixed[-1]) == (6, "… and 3 more")
+    assert " ".join(box.xpath("p")[0].text_content().split()) == "Still to fix: 8. On this page, 3 of them are marked."
+    assert len(remaining) == len(page.xpath("//ruby")) == 3
+
+
+def test_no_focus_or_cap_splits_edits_that_need_each_other():
+    record = essay("I would like [that ||verb-to|1]you [|to |Miss|1]give it [a|an|a-an] hour.")
+    for choices in ({"max_marks": 1}, {"focus": ("verb-to",)}, {"focus": ("VF",), "max_marks": 1}):
+        assert shown(record, **choices) == ["", "to"]
+    assert shown(record, focus=("Art",)) == ["an"]
+    page = tree(record, style="coded", focus=("VF",))
+    assert page.xpath("//rt/text()") == ["VF", "VF"]
+    assert "Fix the 1 marked place." in page.text_content()
+
+
+def test_a_sentence_that_is_not_right_as_printed_says_so():
+    record = essay("She [like|likes|agreement] it. He [play|plays|agreement] in [|a |article-singular]band. It is fun.")
+    record.sentences[2] = replace(record.sentences[2], state="unfinished")
+
+    def starred(**choices):
+        (text,) = tree(record, **choices).find_class("hm-essay")
+        return re.findall(r"(\w+)\.\*", text.text_content())
+
+    assert starred() == ["fun"]
+    assert starred(focus=("Agr",)) == ["band", "fun"]
+    assert "A sentence with * may need more work." in sheet(record)
+    assert "*" not in sheet(essay("She [like|likes|agreement] it."))
+
+
+def test_a_caret_never_means_remove():
+    page = tree(essay("I like dogs[ ||spaces], and [|a |article-singular]cat."), style="coded")
+    assert page.xpath("//mark/text()") == ["␣", "^"]
+    assert "^" not in sheet(essay("I like dogs[ ||spaces], a lot."), style="coded")
+
+
+@pytest.mark.parametrize("focus", [(), ("all",)])
+def test_a_beginners_corrected_sheet_has_no_mark_without_an_answer(focus):
+    text = "She [like|likes|agreement] [musics|?|uncountable][, will|?|WW] you come?"
+    assert [len(tree(essay(text, level), focus=focus).xpath("//mark")) > 0 for level in ("A2", "B1")] == [False, True]
+    assert "Check “, will”" not in sheet(essay(text), focus=focus)
+
+
+@pytest.mark.parametrize("focus", [(), ("all",), ("Prep", "Art")])
+def test_each_coded_mark_has_its_rule_on_the_sheet(focus):
+    record = essay(MARKED + " We talk [of|about|Prep] it.")
+    page = tree(record, style="coded", focus=focus)
+    said = " ".join(topic.text_content() for topic in page.find_class("hm-topic"))
+    marks = focus_on(record, SheetOptions(style="coded", focus=focus)).marks
+    assert all(title_of(mark) in said for mark in marks)
+    assert any(mark.rule is None for mark in marks) == bool(focus) == (_ADVICE["Prep"] in said)
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("I [am ||be-with-verb]agree with it.", "agree"),
+        ("We need [informations|information|uncountable].", "information"),
+        ("I [buyed|bought|irregular-verb] it.", "bought"),
+        ("It depends [of|on|word-preposition] him.", "depend"),
+        ("We [was|were|agreement] happy.", "were"),
+        ("I [have|am|set-phrase] fifteen years old.", "years old"),
+        ("I saw it [in|on|preposition-phrase] the internet.", "on the internet"),
+        ("The [childs|children|irregular-plural] play.", "children"),
+    ],
+)
+@pytest.mark.parametrize("level", ["A1", "B2"])
+def test_a_coded_sheet_prints_none_of_its_answers(text, answer, level):
+    record = essay(text, level)
+    page = tree(record, style="coded")
+    page.find_class("hm-essay")[0].drop_tree()
+    assert answer not in page.text_content().lower()
+    assert len(page.xpath("//*[@class='hm-example' or @class='hm-practice']")) == 2
+    assert answer not in feedback_text(record, SheetOptions(style="coded")).split("”")[1].lower()
+
+
+@pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
+def test_a_student_who_wrote_one_of_our_own_sentences_is_not_shown_it(rule):
+    for own in [Exercise.between(rule.wrong, rule.right), *BANK[rule.id].exercises(is_beginner=True)]:
+        record = essay(f"{own.before}[{own.wrong}|{own.right}|{rule.id}]{own.after}")
+        points, practice = teaching_for(record, focus_on(record, SheetOptions(style="coded")), "coded")
+        assert own.answer not in [item.answer for item in (points[0].made_up, *practice) if item]
+
+
+def test_the_next_step_follows_the_worst_weakness_even_under_several_rules():
+    articles = "I saw [|a |article-singular]dog, [a|an|a-an] owl and [|the |the-only-one]moon. "
+    articles += "At [|the |the-known]end I saw [|a |Art]cat."
+    record = essay(articles + " It was [nise|nice|spelling]." * 6 + PADDING)
+    (step,) = tree(record).find_class("hm-next")
+    assert any(rule.title in step.text for rule in RULES.values() if rule.code == "Art")
+    assert not re.search(r"\d marks?\b", sheet(record))
+
+
+def test_a_very_short_text_has_no_level_or_score_and_is_told_to_write_more():
+    page = sheet(replace(essay("Hello world"), scores=SCORES), shows_exams=True)
+    assert not re.search("B1|IELTS|/ 5", page)
+    assert "Write a longer text." in page
 
 
 SPANS = st.lists(st.tuples(st.integers(0, 12), st.integers(0, 12)).map(sorted), max_size=5).map(sorted)
@@ -185,9 +296,10 @@ def test_the_sheets_own_words_are_a2_on_the_cefr_j_list():
     ]
     earlier = {"Ana": essay(MARKED + " He [go|goes|agreement] home.")}
     tasks = [{"is_formal": True, "most_words": 5}, {"fewest_words": 900, "shows_exams": True}, {"most_words": 900}]
-    lines = {*CODES.values(), *(item.answer for items in BANK.values() for item in items)}
+    lines = {*CODES.values(), *_ADVICE.values(), *(material.hint for material in BANK.values())}
+    lines |= {item.answer for material in BANK.values() for item in material.exercises(is_beginner=True)[:4]}
     for text, style, task in ((text, style, task) for text in texts for style in STYLES for task in tasks):
-        page = tree(replace(essay(text + " He goes home."), scores=SCORES), earlier=earlier, style=style, **task)
+        page = tree(replace(essay(text + " He goes home.", "A2"), scores=SCORES), earlier=earlier, style=style, **task)
         for own in page.xpath("//*[@class='hm-essay' or @class='hm-example' or @class='hm-code'] | //h1"):
             own.drop_tree()
         lines |= set(page.itertext())
@@ -253,5 +365,5 @@ def test_a_bad_choice_is_named(reader, typed):
 def test_an_unsure_flag_is_not_counted_and_is_on_a_sheet_only_with_everything():
     flags = [Flag(at, at + 2, "R:OTHER", "Check it.", code="WW", confidence=sure) for at, sure in ((0, 0.3), (3, 0.8))]
     record = Assessment("ana", "We go on.", flags=flags)
-    assert record.errors == focus_on(record, SheetOptions()).marks == flags[1:]
+    assert record.errors == focus_on(record, SheetOptions(focus=("WW",))).marks == flags[1:]
     assert focus_on(record, SheetOptions(focus=(read.EVERYTHING,))).marks == flags

@@ -1,0 +1,54 @@
+"""One of a student's own errors, quoted to show a rule."""
+
+import re
+from dataclasses import dataclass
+
+from hubmodels.assessment.records import Assessment
+from hubmodels.reports.focus import Mark, Topic
+from hubmodels.text.edits import Edit
+from hubmodels.text.normalise import plain
+
+_SENTENCE_BREAK = re.compile(r"(?<=[.?!])\s|[\r\n]")
+_CONTEXT_WORDS = 5
+_CONTEXT_CHARACTERS = 60
+
+
+@dataclass(frozen=True)
+class Example:
+    """A correction in its place: runs of words, each with its mark if it has one."""
+
+    parts: list[tuple[str, Mark | None]]
+
+    @property
+    def words(self) -> str:
+        return plain("".join(words for words, _ in self.parts))
+
+    @property
+    def explanation(self) -> str:
+        """A doubt with neither an answer nor a rule has nothing to explain."""
+        marks = (mark for _, mark in self.parts if mark and (isinstance(mark, Edit) or mark.rule or mark.by_teacher))
+        return " ".join(mark.explanation for mark in marks)
+
+
+def example_of(record: Assessment, topic: Topic) -> Example:
+    """The topic's surest answer, with a few words around it. It stops short of other errors, which would look right."""
+    marks = min(topic.corrections, key=lambda correction: not isinstance(correction[0], Edit))
+    text = record.text
+    first = marks[0].start
+    last = marks[-1].end
+    others = [mark for mark in record.errors if mark not in marks]
+    start = max([0, first - _CONTEXT_CHARACTERS, *(mark.end for mark in others if mark.end <= first)])
+    end = min([last + _CONTEXT_CHARACTERS, *(mark.start for mark in others if mark.start >= last)])
+    before = _SENTENCE_BREAK.split(text[start:first])[-1]
+    after = _SENTENCE_BREAK.split(text[last:end])[0]
+    left = " ".join(before.split(" ")[-_CONTEXT_WORDS - 1 :])
+    right = " ".join(after.split(" ")[: _CONTEXT_WORDS + 1])
+    opens = first == len(left) or (left == before != text[start:first])
+    closes = last + len(right) == len(text) or right.endswith((".", "?", "!")) or right == after != text[last:end]
+    parts: list[tuple[str, Mark | None]] = [(left if opens else f"… {left.lstrip()}", None)]
+    position = first
+    for mark in marks:
+        parts += [(text[position : mark.start], None), (text[mark.start : mark.end], mark)]
+        position = mark.end
+    parts.append((right if closes else f"{right.rstrip()} …", None))
+    return Example(parts)
