@@ -9,15 +9,12 @@ from functools import cached_property
 import regex
 from markupsafe import Markup
 
-from hubmodels.assessment.drafts import revision
 from hubmodels.assessment.records import Assessment
-from hubmodels.assessment.task_points import task_points
-from hubmodels.assessment.whole_text import remarks_on
 from hubmodels.core.grading import Grading
 from hubmodels.core.scales import Scale
 from hubmodels.documents import Submissions
 from hubmodels.reports.class_report import ClassReport
-from hubmodels.reports.feedback import feedback_text, marks_in_words, praise_for, shared_names, shown_name
+from hubmodels.reports.feedback import feedback_text, marks_in_words, shared_names, shown_name
 from hubmodels.reports.folder import Folder
 from hubmodels.reports.gradebook import Gradebook
 from hubmodels.reports.lesson import Lesson
@@ -39,14 +36,13 @@ _WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNOREC
 
 @dataclass(frozen=True)
 class Marking:
-    """A class, and how it is marked. `earlier` gives, by a document's id, the same student's last draft."""
+    """A class, and how it is marked."""
 
     submissions: Submissions
     only: Collection[str]
     scales: Mapping[str, Scale]
     grading: Grading = field(default_factory=Grading)
     options: SheetOptions = field(default_factory=SheetOptions)
-    earlier: Mapping[str, Assessment] = field(default_factory=dict)
 
     @property
     def student_files(self) -> list[tuple[str, str, str]]:
@@ -61,21 +57,6 @@ class Marking:
     @property
     def is_corrected(self) -> bool:
         return "edits" in self.only
-
-    def finished(self, record: Assessment) -> Assessment:
-        """With what depends on the task and on the last draft, so that changing those needs no new marking."""
-        if not is_assessed(record):
-            return record
-        options, earlier = self.options, self.earlier.get(record.id)
-        return replace(
-            record,
-            remarks=remarks_on(
-                record.own_text, is_formal=options.is_formal, fewest=options.fewest_words, most=options.most_words
-            ),
-            praise=praise_for(record) if self.is_corrected else [],
-            task_points=task_points(options.points, record.own_text),
-            revision=revision(earlier, record) if earlier and self.is_corrected else None,
-        )
 
     @cached_property
     def _shared_names(self) -> set[str]:

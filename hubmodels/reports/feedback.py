@@ -12,11 +12,9 @@ from hubmodels.reports.options import SheetOptions
 from hubmodels.reports.pieces import is_gap
 from hubmodels.reports.spoilers import Spoilers
 from hubmodels.reports.teaching import reason_for
-from hubmodels.rules.praise import praise
 from hubmodels.text.counting import count_words
 from hubmodels.text.edits import Edit, Flag
 from hubmodels.text.normalise import plain
-from hubmodels.text.parsing import parse
 from hubmodels.text.screening import is_too_short
 
 NONE_FOUND = "We found no mistakes, but there may still be some."
@@ -37,7 +35,6 @@ _HOW_TO_READ = {
 _CONTEXT_CHARACTERS = 60
 _QUOTED_WORDS = 5
 _QUOTES = 4
-_PRAISED = 2
 
 
 def counted(number: int, noun: str) -> str:
@@ -74,13 +71,6 @@ def marks_in_words(record: Assessment, scales: Mapping[str, Scale], options: She
     marks |= scores_in_words(record, scales) if options.shows_scores else {}
     caution = score_caution(record, scales) if options.shows_scores else ""
     return f"{' · '.join(f'{name} {mark}' for name, mark in marks.items())} {caution}".strip()
-
-
-def praise_for(record: Assessment) -> list[Remark]:
-    """Words that the teacher commented on are not praised, since the comment may be a complaint."""
-    marks = [*record.marked_places, *(Flag(comment.start, comment.end, "", "") for comment in record.comments)]
-    found = praise(parse(record.own_text), marks)[:_PRAISED]
-    return [Remark(used.rule, f"Good use of {used.structure}", [[used.start, used.end]]) for used in found]
 
 
 def what_went_well(record: Assessment, options: SheetOptions) -> list[str]:

@@ -11,9 +11,11 @@ import pytest
 from lxml import etree
 
 from hubmodels.assessment.records import Assessment, Comment, Level, Score
-from hubmodels.core.scales import Scale
+from hubmodels.classroom.handback.finishing import finished
+from hubmodels.core.scales import OUTPUTS, Scale
 from hubmodels.documents import Document, Submissions, read_text
 from hubmodels.reports import markup
+from hubmodels.reports.class_files import Marking
 from hubmodels.reports.options import SheetOptions
 from hubmodels.text.edits import Edit, Flag, Round
 from hubmodels.ui.assess_tab import VIEWS
@@ -27,11 +29,11 @@ def test_gradebooks_and_results(tmp_path, write, rows, marked):
     write([marked, Assessment("b", "", warnings=["The text is empty."])], tmp_path)
     assert rows(tmp_path / "gradebook.csv") == [
         ["id", "name", "words", "cefr", "cefr_probability", "grammar", "corrections", "review", "warnings"],
-        ["Zoë", "", "39", "A2", "0.75", "2.5", "2", "", ""],
+        ["Zoë", "", "38", "A2", "0.75", "2.5", "2", "", ""],
         ["b", "", "0", "", "", "", "", "yes", "The text is empty."],
     ]
     sheet = openpyxl.load_workbook(tmp_path / "gradebook.xlsx").active
-    assert [cell.value for cell in sheet[2]] == ["Zoë", None, 39, "A2", 0.75, 2.5, 2, None, None]
+    assert [cell.value for cell in sheet[2]] == ["Zoë", None, 38, "A2", 0.75, 2.5, 2, None, None]
     assert Assessment.from_dict(json.loads((tmp_path / "results.jsonl").read_text().splitlines()[0])) == marked
 
 
@@ -139,13 +141,27 @@ def test_a_level_near_a_boundary_is_two_levels_and_a_very_short_text_has_none(tm
     assert [header.paragraphs[0].text for header in headers] == ["Zoë\nLevel A2/B1 · Grammar 2.5 / 5", "b"]
 
 
+def test_the_writers_run_no_model(tmp_path, write, marked, monkeypatch):
+    def refuse(*_, **__):
+        raise AssertionError("A writer ran a model.")
+
+    for runner in ("spacy.Language.__call__", "spacy.Language.pipe", "torch.nn.Module.__call__", "spacy.load"):
+        monkeypatch.setattr(runner, refuse)
+    monkeypatch.setattr("onnxruntime.InferenceSession.run", refuse)
+    record = essay("My oldest neighbour [paint|paints|agreement] boats.")
+    write([marked, record], tmp_path, options=SheetOptions(points=("Say who.",)))
+    assert record.text in [line.text.partition("\t")[2] for line in docx.Document(tmp_path / "lesson.docx").paragraphs]
+
+
 def test_users_text_stays_text_in_html(tmp_path, write):
     tag = '"><video src=x>'
     edits, flags = [Edit(0, 15, tag, tag, tag)], [Flag(15, 30, tag, tag)]
     record = Assessment(tag, tag * 3, edits=edits, flags=flags, warnings=[tag], name=tag, key_phrases={tag: [tag]})
     record = replace(record, comments=[Comment(0, 20, tag)], end_comment=tag)
     options = SheetOptions(code_names={"WW": tag}, most_words=1)
-    write([record], tmp_path, options=options, earlier={tag: replace(record, text=tag * 2 + " a " + tag)})
+    earlier = replace(record, text=tag * 2 + " a " + tag)
+    record = finished(Marking(Submissions(), OUTPUTS, {}, options=options), record, earlier)
+    write([record], tmp_path, options=options)
     scores = {tag: Score(1, 0, 1, tag)}
     pieces = [
         *(path.read_text("utf-8") for path in tmp_path.rglob("*.html")),

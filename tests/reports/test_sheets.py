@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from hubmodels.assessment.records import Assessment, Comment, Level, Score
+from hubmodels.classroom.handback.finishing import finished
 from hubmodels.core.downloads import BUNDLED
 from hubmodels.core.errors import InputError
 from hubmodels.core.scales import OUTPUTS, TRAIT_SCALES
@@ -40,8 +41,8 @@ SCORES = dict.fromkeys(TRAIT_SCALES, Score(3, 2.5, 3.5))
 
 
 def sheet(record, earlier=None, **choices):
-    marking = Marking(Submissions(), OUTPUTS, TRAIT_SCALES, options=SheetOptions(**choices), earlier=earlier or {})
-    return marking.sheet(marking.finished(record))
+    marking = Marking(Submissions(), OUTPUTS, TRAIT_SCALES, options=SheetOptions(**choices))
+    return marking.sheet(finished(marking, record, earlier))
 
 
 def tree(record, **choices):
@@ -132,7 +133,7 @@ def test_every_rule_has_practice():
 
 
 def test_a_second_draft_leads_with_what_was_fixed():
-    page = tree(essay(MARKED.replace("[like|likes|agreement]", "likes")), earlier={"Ana": essay(MARKED)})
+    page = tree(essay(MARKED.replace("[like|likes|agreement]", "likes")), earlier=essay(MARKED))
     assert page.xpath("//h2/text()")[0] == "You fixed 1 mistake from your last text."
     assert page.xpath("//div[@class='hm-fixed']//li")[0].text_content() == "✓ My brother like likes music."
 
@@ -153,14 +154,14 @@ def test_a_teachers_words_reach_every_file_whatever_the_focus(tmp_path, write):
     assert body.xpath("//w:ins[@w:author='Teacher']//w:t/text()", namespaces=WORD) == ["cousin"]
     assert read_text(tmp_path / "students/Ana.docx") == record.corrected.replace("brother", "cousin")
     saved = Assessment.from_dict(json.loads((tmp_path / "results.jsonl").read_bytes()))
-    assert replace(saved, praise=[]) == record
+    assert saved == record
 
 
 def test_a_second_drafts_counts_agree_with_what_it_lists_and_marks():
     wrong = "My [dog|dogs|plural] {0} here. She [like|likes|agreement] {0}. "
     words = ["run", "walk", "swim", "sit", "eat", "sleep", "play", "hunt"]
     first = "".join(map(wrong.format, words))
-    page = tree(essay(first.replace("[dog|dogs|plural]", "dogs")), earlier={"Ana": essay(first)}, max_marks=3)
+    page = tree(essay(first.replace("[dog|dogs|plural]", "dogs")), earlier=essay(first), max_marks=3)
     (box,) = page.find_class("hm-fixed")
     fixed, remaining = ([item.text_content() for item in found] for found in box.xpath("ul"))
     assert box.xpath("h2/text()") == ["You fixed 8 mistakes from your last text."]
@@ -294,7 +295,7 @@ def test_the_sheets_own_words_are_a2_on_the_cefr_j_list():
         "a " * 300 + "\nbecause " * 9,
         "The kids don't.",
     ]
-    earlier = {"Ana": essay(MARKED + " He [go|goes|agreement] home.")}
+    earlier = essay(MARKED + " He [go|goes|agreement] home.")
     tasks = [{"is_formal": True, "most_words": 5}, {"fewest_words": 900, "shows_exams": True}, {"most_words": 900}]
     lines = {*CODES.values(), *_ADVICE.values(), *(material.hint for material in BANK.values())}
     lines |= {item.answer for material in BANK.values() for item in material.exercises(is_beginner=True)[:4]}
@@ -319,7 +320,7 @@ def test_a_class_prints_on_one_piece_of_paper_for_each_essay_of_400_words(paper)
     from playwright.sync_api import sync_playwright
 
     sentences = f"{MARKED} The neighbours complained about our rehearsals, because everything happened upstairs. "
-    earlier = {"Ana": essay(f"{sentences * 15}".replace("music", "[musik|music|spelling]"))}
+    earlier = essay(f"{sentences * 15}".replace("music", "[musik|music|spelling]"))
     ending = "This is much clearer than your first try, and I enjoyed it. Next time, plan the paragraphs first."
     task = {"shows_exams": True, "is_formal": True, "most_words": 300, "earlier": earlier}
     sheets = [sheet(essay("My brother likes music."))]
