@@ -65,7 +65,8 @@ def essay_form(name: str, about: str, button: str, respond: Respond, *, has_mode
         copy = gr.Textbox(
             label="Corrected text", buttons=["copy"], visible=False, elem_id=f"{name}-copy", elem_classes="hm-result"
         )
-    checked, last = gr.Textbox("", visible="hidden"), gr.State(time_to_live=STATE_SECONDS)
+    checked = gr.Textbox("", visible="hidden")
+    last = gr.State(time_to_live=STATE_SECONDS)
 
     def handle(text: str, mode: str, last: Assessment | None) -> Iterator[tuple[object, ...]]:
         for panels in _responses(respond, Request(text or "", mode, last)):

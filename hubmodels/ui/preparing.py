@@ -1,7 +1,6 @@
 """Fetches and loads the models while the teacher brings the essays, and shows how far that has come."""
 
 from concurrent.futures import Future
-from html import escape
 from threading import Thread
 
 import gradio as gr
@@ -9,6 +8,7 @@ import gradio as gr
 from hubmodels.assessment.assessor import Assessor
 from hubmodels.classroom.marking.background import MODEL_LOCK
 from hubmodels.core.activity import current_activity
+from hubmodels.reports.rendering import render
 
 
 def start(assessor: Assessor) -> Future[None]:
@@ -36,8 +36,10 @@ def news(outcome: Future[None]) -> str:
 
 def build(outcome: Future[None]) -> None:
     def shown() -> tuple[gr.HTML, gr.Timer]:
-        is_done, text = outcome.done(), news(outcome)
-        return gr.HTML(f'<p role="status">{escape(text)}</p>', visible=bool(text)), gr.Timer(active=not is_done)
+        is_done = outcome.done()
+        text = news(outcome)
+        return gr.HTML(render("ui/status.html", text=text), visible=bool(text)), gr.Timer(active=not is_done)
 
-    banner, timer = gr.HTML(elem_id="preparing", visible=False), gr.Timer(1)
+    banner = gr.HTML(elem_id="preparing", visible=False)
+    timer = gr.Timer(1)
     timer.tick(shown, outputs=[banner, timer], api_visibility="private", show_progress="hidden", queue=False)

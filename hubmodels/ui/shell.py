@@ -1,7 +1,8 @@
 """The page around the tabs, and the server."""
 
-import hmac
 import os
+import sys
+import webbrowser
 from concurrent.futures import Future
 from importlib.resources import files
 
@@ -13,7 +14,7 @@ from hubmodels.assessment.checkpoints import Checkpoints
 from hubmodels.classroom.marking.background import Marker
 from hubmodels.classroom.storage.store import Store
 from hubmodels.reports.markup import STYLE
-from hubmodels.ui import assess_tab, endpoints, fit_tab, model_tabs, preparing
+from hubmodels.ui import assess_tab, endpoints, model_tabs, preparing
 from hubmodels.ui.desk import tab as desk_tab
 from hubmodels.ui.desk.access import Access, is_loopback
 from hubmodels.ui.desk.routes import server_options
@@ -33,7 +34,7 @@ _HOSTED_NOTICE = (
 _HEADING = "<h1>hubmodels</h1><p>Level, scores and explained corrections for English learners’ writing</p>"
 
 
-def build(assessor: Assessor, access: Access | None = None, prepared: Future[None] | None = None) -> gr.Blocks:
+def build(assessor: Assessor, prepared: Future[None] | None = None) -> gr.Blocks:
     sweeps = (_SWEEP_SECONDS, _SWEEP_SECONDS)
     with gr.Blocks(title="hubmodels", analytics_enabled=False, delete_cache=sweeps, fill_width=True) as app:
         gr.HTML(_HEADING, elem_id="heading", apply_default_css=False)
@@ -45,9 +46,6 @@ def build(assessor: Assessor, access: Access | None = None, prepared: Future[Non
             desk_tab.build()
         with gr.Tab("One essay", elem_classes="hm-form"):
             assess_tab.build(assessor)
-        if access and not assessor.limits:  # Fitting would hold up every other visitor for minutes.
-            with gr.Tab("Your rubric", elem_classes="hm-form") as tab:
-                fit_tab.build(access, tab)
         with gr.Tab("The models", elem_classes="hm-form"), gr.Tabs():
             model_tabs.build(assessor)
         endpoints.build(assessor)
@@ -64,6 +62,7 @@ def launch(
 ) -> None:
     """Serve the app until interrupted. Unless told otherwise, it listens on loopback.
 
+    There the classes open only from the address that it prints, which holds a secret.
     On any other address it keeps classes only if HUBMODELS_PASSWORD is set, and then asks everyone for that.
     When `hosted`, as on a Space, it keeps nothing, has tighter limits, and tells visitors where their text goes.
     With `inbrowser` someone is waiting, so it fetches and loads the models at once.
@@ -74,7 +73,7 @@ def launch(
     host = host or os.environ.get("GRADIO_SERVER_NAME", "127.0.0.1")
     password = os.environ.get("HUBMODELS_PASSWORD", "")
     store = Store.open() if not hosted and (password or is_loopback(host)) else None
-    access = Access(Marker(assessor), store, bool(password), _HOSTED_UPLOAD_BYTES if hosted else _UPLOAD_BYTES)
+    access = Access(Marker(assessor), store, password, _HOSTED_UPLOAD_BYTES if hosted else _UPLOAD_BYTES)
     if store:
         access.marker.resume(store)
     elif not hosted:
@@ -83,12 +82,15 @@ def launch(
     # The default theme fetches its fonts from Google.
     theme = gr.themes.Default(primary_hue="blue", font=["system-ui", "sans-serif"], font_mono=["monospace"])
     theme.set(block_info_text_color="*neutral_500")  # The default is too pale to read.
-    build(assessor, access, preparing.start(assessor) if inbrowser else None).launch(
+    app = build(assessor, preparing.start(assessor) if inbrowser else None)
+    _, address, _ = app.launch(
         server_name=host,
         server_port=port,
         share=False,
-        inbrowser=inbrowser,
-        auth=(lambda _, given: hmac.compare_digest(given.encode(), password.encode())) if password else None,
+        quiet=True,
+        inline=False,
+        prevent_thread_lock=True,
+        auth=access.sign_in if password else None,  # type: ignore[arg-type]
         auth_message="Give any name, and the password that hubmodels was started with.",
         app_kwargs=server_options(access),
         blocked_paths=[str(store.path)] if store else None,
@@ -100,3 +102,9 @@ def launch(
         run_history=False,  # It would leave essays in the browser.
         ssr_mode=False,
     )
+    root = address.rstrip("/")
+    print(f"hubmodels is running at {root}/{access.home}", flush=True)
+    if inbrowser:
+        webbrowser.open(f"{root}/desk/enter/{access.ticket}")
+    if not hasattr(sys, "ps1"):  # A prompt or a notebook keeps the server alive by itself.
+        app.block_thread()

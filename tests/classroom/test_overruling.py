@@ -12,8 +12,10 @@ SCORES = {"grammar": Score(2.54, 2, 3), "task": Score(0.9, 0, 2, "B")}
 RECORD = Assessment("1", "he go", Level("A2", {"A2": 1.0}), SCORES)
 
 
-def test_marks_as_they_were_shown_change_nothing():
-    assert overruled(RECORD, "A2", {"grammar": "2.5", "task": ""}, SCALES) == RECORD
+def test_a_mark_given_as_it_was_shown_is_the_teachers_own():
+    same = overruled(RECORD, "A2", {"grammar": "2.5", "task": ""}, SCALES)
+    assert (same.overruled, same.scores["grammar"].value) == (["cefr", "grammar"], 2.5)
+    assert overruled(RECORD, "", {"task": " "}, SCALES) == RECORD
 
 
 def test_a_teacher_sets_marks():

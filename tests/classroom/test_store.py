@@ -28,7 +28,7 @@ BEN = ("Ben", "She like the old piano in our school.")
 
 def reject_first(store, essay):
     key = key_of(essay.result.edits[0])
-    history.change_review(store, essay.id, "rejecting", lambda found: found.review.with_verdict(key, False))
+    history.change_review(store, essay.id, "rejecting", lambda e: e.review.with_verdict(e.result, key, False))
 
 
 def test_marking_again_keeps_the_review(store, add, mark):

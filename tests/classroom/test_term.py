@@ -15,7 +15,8 @@ from hubmodels.classroom.storage.choices import options_of
 from hubmodels.cli import main
 from hubmodels.core.errors import InputError
 from hubmodels.core.results import Score
-from hubmodels.ui import lesson_panel, progress_panel, sheets_panel
+from hubmodels.ui.desk import panels
+from hubmodels.ui.desk.access import Desk
 from tests.reports.essays import essay
 
 FIRST = "My sister like music. We buyed a piano last year.\n\nMy brother go to work by bus. I has two cats at home."
@@ -133,54 +134,50 @@ def test_progress_refuses_what_it_cannot_use(tmp_path, capsys):
     assert own.read_text() == "mine"
 
 
-def drawn(panel, store, assignment_id):
-    return lxml.html.fromstring(f"<form>{panel.html(store, store.assignment(assignment_id))}</form>")
-
-
-def submit(panel, store, assignment_id, **changes):
-    form = {}
-    for name, value in drawn(panel, store, assignment_id).form_values():
-        form.setdefault(name, []).append(value)
-    panel.change(store, store.assignment(assignment_id), {name: v for name, v in (form | changes).items() if v})
+@pytest.fixture
+def desk(store, marker):
+    return Desk(store, marker, 10**6)
 
 
 @pytest.mark.slow
-def test_the_sheets_panel_keeps_its_choices_and_prints_them(store, add, mark):
-    mark(home := add(("Ana", FIRST), ("Bo", OTHER)))
-    typed = {"style": ["coded"], "focus": ["VF"], "codes": ["VF=<V>"], "words": ["250-"], "shows_level": []}
-    submit(sheets_panel.PANEL, store, home, **typed)
-    chosen = options_of(store, store.assignment(home))
-    submit(sheets_panel.PANEL, store, home)
+def test_the_sheets_panel_keeps_its_choices_and_prints_them(desk, add, mark):
+    ana, _ = mark(home := add(("Ana", FIRST), ("Bo", OTHER)))
+    panels.set_sheet_style(desk, home, "coded")
+    panels.set_sheet_focus(desk, home, "VF", True)
+    panels.set_sheet_switch(desk, home, "shows_level", False)
+    typed = {"code_names": "VF=<V>", "words": "250-", "max_marks": "4", "points": "Say where\nSay why"}
+    for name, text in typed.items():
+        panels.type_sheet_box(desk, home, name, text)
     with pytest.raises(InputError, match="word limit"):
-        submit(sheets_panel.PANEL, store, home, words=["long"])
-    assert options_of(store, store.assignment(home)) == chosen
+        panels.type_sheet_box(desk, home, "words", "long")
+    assert panels.sheet_choices(desk, home)["typed"] == typed
+    chosen = options_of(desk.store, desk.store.assignment(home))
     assert (chosen.fewest_words, chosen.shows_level, chosen.shows_scores) == (250, False, True)
-    printed = lxml.html.fromstring(sheets_panel.PANEL.file(store, store.assignment(home), "sheets.html"))
-    preview = lxml.html.fromstring(drawn(sheets_panel.PANEL, store, home).xpath("//iframe/@srcdoc")[0])
+    printed = lxml.html.fromstring(panels.sheets_file(desk, home).content)
+    preview = lxml.html.fromstring(panels.sheet(desk, ana.id))
     assert printed.xpath("//rt/text()") == preview.xpath("//rt/text()") == ["<V>"]
 
 
-def test_an_unticked_item_is_not_printed(store, add, mark):
+def test_an_unticked_item_is_not_printed(desk, add, mark):
+    def items():
+        return [item for stage in panels.lesson(desk, home).stages for item in stage.items]
+
     mark(home := add(("Ana", FIRST), ("Bo", OTHER)))
-    first, *others = drawn(lesson_panel.PANEL, store, home).xpath("//input[@name='kept']/@value")
-    submit(lesson_panel.PANEL, store, home, kept=others)
-    assert drawn(lesson_panel.PANEL, store, home).xpath("//input[@checked]/@value") == others
-    file = io.BytesIO(lesson_panel.PANEL.file(store, store.assignment(home), "lesson.docx"))
+    first, *others = (item.id for item in items())
+    panels.leave_out(desk, home, first, True)
+    assert [item.id for item in items() if not item.is_left_out] == others
+    file = io.BytesIO(panels.lesson_file(desk, home).content)
     text = " ".join(paragraph.text for paragraph in docx.Document(file).paragraphs)
     assert [item in text for item in (first, *others)] == [False] + [True] * len(others)
 
 
-def test_the_progress_panel_waits_for_names_to_be_confirmed(store, add, mark):
+def test_the_progress_panel_waits_for_names_to_be_confirmed(store, desk, add, mark):
     mark(add(("Ana", FIRST)))
     mark(town := add(("Ana", OTHER), title="My town"))
-    assert "confirm their names" in drawn(progress_panel.PANEL, store, town).text_content()
+    assert "confirm their names" in panels.progress(desk, town, "")["notes"][0]
     roster.confirm_names(store, store.assignment(town).class_id)
-    submit(
-        progress_panel.PANEL,
-        store,
-        town,
-        followed=drawn(progress_panel.PANEL, store, town).xpath("//option/@value")[1:],
-    )
-    page = drawn(progress_panel.PANEL, store, town)
+    ((student, _),) = panels.progress(desk, town, "")["students"]
+    page = lxml.html.fromstring(panels.progress(desk, town, student)["html"])
     assert (page.xpath("//h2/text()"), len(page.find_class("hm-trends"))) == (["Ana"], 1)
     assert "No clear change" in page.text_content()
+    assert panels.progress_file(desk, town, student).name == "9B - My town - progress of Ana.html"

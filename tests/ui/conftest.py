@@ -2,10 +2,13 @@ import csv
 import io
 import shutil
 import socket
+import zlib
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from tests.ui.teacher import CLASS, new_assignment
 
 _BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 _OFFLINE = "--disable-quic --disable-background-networking --disable-component-update --disable-sync".split()
@@ -27,6 +30,7 @@ class FakeApp:
         settings = {name: str(value) for name, value in self.settings.items()}
         self.serving = self.serve(Path(__file__).with_name("fake_app.py"), **settings)
         self.address = self.serving.__enter__()
+        self.root = self.address.partition("?")[0]
 
     def kill(self):
         self.serving.__exit__(None, None, None)
@@ -55,7 +59,7 @@ def open_page(browser, app):
     def opened(address=None, width=1440, **options):
         pages.append(page := browser.new_page(viewport={"width": width, "height": 860}, **options))
         page.set_default_timeout(120_000)
-        page.route(lambda url: not url.startswith(app.address), lambda r: (faults.append(r.request.url), r.abort()))
+        page.route(lambda url: not url.startswith(app.root), lambda r: (faults.append(r.request.url), r.abort()))
         page.on("pageerror", lambda error: "/desk/" in (error.stack or "") and faults.append(error.stack))
         page.goto(address or app.address)
         return page
@@ -78,6 +82,20 @@ def table():
         return {"name": name, "mimeType": "text/csv", "buffer": text.getvalue().encode()}
 
     return file
+
+
+@pytest.fixture
+def marked(table, request):
+    """Marks a class of the test's own, and leaves Ana's essay open."""
+
+    def mark(page, title="Sport", shown=("likes", "rabbits"), rows=CLASS):
+        new_assignment(page, f"Class {zlib.crc32(request.node.name.encode())}", title)
+        page.locator("#dk-upload").set_input_files(table("class.csv", rows))
+        page.get_by_role("button", name="Mark the class").click()
+        expect(page.locator(".dk-text ins")).to_have_text(list(shown))
+        return page
+
+    return mark
 
 
 @pytest.fixture

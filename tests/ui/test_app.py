@@ -47,7 +47,7 @@ def test_one_essay(app, page, too_wide):
     assert too_wide(page) == []
 
 
-def test_each_models_tab(page, table):
+def test_each_models_tab(app, page, table):
     text = "My aunt has been keeping three rabbit."
     open_tab(page, "The models")
     expect(submit(page, "CEFR level", "cefr", text)[1]).to_contain_text("present perfect continuous active")
@@ -68,29 +68,33 @@ def test_each_models_tab(page, table):
     page.locator("#dictionary-submit").click()
     expect(page.locator("#dictionary-beside")).to_contain_text("no vectors to compare with")
     expect(page.locator("#dictionary-beside td").first).to_have_text(re.compile(r"0\.[1-9]"))
-
-
-def test_a_rubric_is_fitted_kept_and_carried_in_a_zip(app, page, table, graded_essays):
-    open_tab(page, "Your rubric")
-    upload(page, "#fit-table", table("Marked.csv", [("mark", "essay"), *graded_essays]))
-    expect(page.locator("#fit-essays input")).to_have_value("essay")
-    page.locator("#fit-phrases textarea").fill("old piano")
-    upload(page, "#fit-rubric", table("rubric.txt", [["The answer describes a garden."]]))
-    expect(page.locator("#fit-phrases textarea")).to_have_value("old piano\ngarden")
-    page.locator("#fit-submit").click()
-    expect(page.locator("#fit-summary")).to_contain_text("meets the usual standard")
-    page.locator("#fit-essay textarea").fill("He like piano.")
-    page.locator("#fit-try").click()
-    expect(page.locator("#fit-result tr", has_text="old piano")).to_have_text("old pianopiano")
-    page.locator("#fit-phrases textarea").fill("\n".join(f"thing {'a' * n}" for n in range(102)))
-    expect(page.locator("#fit-notice")).to_contain_text("Press Fit")
-    page.locator("#fit-submit").click()
-    expect(page.locator("#fit-summary")).to_have_text(
-        re.compile(r"^\s*There are 102 key phrases; the limit is 100.\s*$")
-    )
     assert [path for path in app.uploads.rglob("*") if path.is_file() and path.stat().st_size] == []
 
-    page.reload()
+
+def test_a_rubric_is_fitted_kept_and_carried_in_a_zip(page, table, graded_essays):
+    page.get_by_role("button", name="Your rubric").click()
+    page.get_by_label("Choose marked essays").set_input_files(table("Marked.csv", [("mark", "essay"), *graded_essays]))
+    expect(page.get_by_label("Column of essays")).to_have_value("essay")
+    phrases = page.get_by_label("Key phrases")
+    phrases.fill("old piano")
+    page.get_by_label("Add a rubric’s phrases").set_input_files(
+        table("rubric.txt", [["The answer describes a garden."]])
+    )
+    expect(phrases).to_have_value("old piano\ngarden")
+    page.get_by_role("button", name="Fit").click()
+    expect(page.locator(".dk-fitted")).to_contain_text("meets the usual standard")
+    page.get_by_label("An essay to try it on").fill("He like piano.")
+    page.get_by_role("button", name="Score").click()
+    expect(page.locator(".dk-finished tr", has_text="old piano")).to_have_text(re.compile(r"old piano\s*piano"))
+    page.get_by_label("An essay to try it on").fill("Another essay is pasted.")
+    expect(page.locator(".dk-finished")).to_have_count(0)
+    phrases.fill("\n".join(f"thing {'a' * n}" for n in range(102)))
+    expect(page.locator(".dk-fitted")).to_contain_text("Press Fit")
+    page.get_by_role("button", name="Fit").click()
+    expect(page.get_by_role("alert")).to_contain_text("There are 102 key phrases; the limit is 100.")
+    expect(page.locator(".dk-fitted")).to_have_count(0)
+
+    page.get_by_role("link", name="Classes").click()
     with page.expect_download() as download:
         page.get_by_label("Save Marked").click()
     page.get_by_label("Delete Marked").click()

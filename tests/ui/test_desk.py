@@ -8,44 +8,9 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
+from tests.ui.teacher import ANA, LONG, exported, new_assignment, press, results, saved
+
 pytestmark = pytest.mark.slow
-ANA = "😀 He like tennis. My aunt has three rabbit in the <b>garden</b>."
-CLASS = [("Name", "Essay"), ("Ana", ANA), ("Ben", "She like our old school and i like it too.")]
-
-
-def new_assignment(page, class_name, title="Sport"):
-    page.get_by_label("Class", exact=True).fill(class_name)
-    page.get_by_label("Title").fill(title)
-    page.get_by_role("button", name="Add essays").click()
-
-
-@pytest.fixture
-def marked(table, request):
-    """Marks a class that is named after the test, and leaves Ana's essay open."""
-
-    def mark(page, title="Sport", shown=("likes", "rabbits")):
-        new_assignment(page, request.node.name[:20], title)
-        page.locator("#dk-upload").set_input_files(table("class.csv", CLASS))
-        page.get_by_role("button", name="Mark the class").click()
-        expect(page.locator(".dk-text ins")).to_have_text(list(shown))
-        return page
-
-    return mark
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
-
-
-def saved(page):
-    expect(page.locator(".dk-saved")).to_have_text("Saved")
-
-
-def exported(page):
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Export").click()
-    return download.value.suggested_filename, zipfile.ZipFile(download.value.path())
 
 
 def test_the_keyboard_reviews_a_class_and_the_screen_is_what_is_exported(page, marked):
@@ -78,33 +43,13 @@ def test_the_keyboard_reviews_a_class_and_the_screen_is_what_is_exported(page, m
     expect(page.locator(".dk-roll tbody tr")).to_contain_text(["✓", "C1"])
     name, files = exported(page)
     ana, ben = map(json.loads, files.read("results.jsonl").splitlines())
-    assert name == "test_the_keyboard_re - Sport.zip"
+    assert re.fullmatch(r"Class \d+ - Sport.zip", name)
     assert ana["corrected"] == "😀 He like football. My aunt has three rabbits in the <b>garden</b>."
     assert (ana["scores"]["cohesion"]["value"], ana["overruled"], ben["cefr"]["level"]) == (4.5, ["cohesion"], "C1")
     assert [ANA[found["start"] : found["end"]] for found in ana["comments"]] == ["My aunt"]
     word = zipfile.ZipFile(io.BytesIO(files.read("students/Ana.docx")))
     for handed_back in (files.read("students/Ana.html"), b"".join(map(word.read, word.namelist()))):
         assert all(words in handed_back for words in (b"football", b"Which one?", b"Well done, Ana."))
-
-
-@pytest.mark.parametrize(("before", "after"), [("", "4.5"), ("4.", "5")], ids=["selected", "half typed"])
-def test_a_late_answer_leaves_a_score_box_to_the_teacher(page, marked, request, before, after):
-    marked(page, request.node.callspec.id)
-    page.evaluate("""() => {
-        const [send, gate] = [fetch, new Promise((open) => { window.release = open; })];
-        const isHeld = (url) => String(url).endsWith("/essay");
-        window.fetch = (url, options) => isHeld(url) ? gate.then(() => send(url, options)) : send(url, options);
-    }""")
-    press(page, "s")
-    page.keyboard.type("45\n")
-    expect(page.get_by_role("alert")).to_contain_text("from 1 to 5")
-    press(page, "s")
-    page.keyboard.type(before)
-    page.evaluate("release()")
-    page.wait_for_function("() => document.querySelector('.dk-score input').described.props.value !== '45'")
-    page.keyboard.type(after + "\n")
-    ana = json.loads(exported(page)[1].read("results.jsonl").splitlines()[0])
-    assert ana["scores"]["cohesion"]["value"] == 4.5
 
 
 def test_the_mouse_rewords_comments_from_the_bank_and_undoes(page, marked):
@@ -136,13 +81,15 @@ def test_the_mouse_rewords_comments_from_the_bank_and_undoes(page, marked):
     page.get_by_role("button", name="Undo").click()
     expect(page.locator(".dk-essay h3")).to_have_text("Ana")
     expect(page.locator(".dk-remark")).to_have_count(0)
+    page.get_by_role("button", name="Redo").click()
+    expect(page.locator(".dk-remark")).to_have_count(1)
     page.get_by_label("Errors per 100 words").click()
     page.get_by_label("Errors per 100 words").click()
     expect(page.locator(".dk-roll td:first-child")).to_have_text(["Ben", "Ana"])
 
 
-def test_two_pages_keep_each_others_changes_through_a_lost_connection(page, open_page, marked):
-    other = open_page(marked(page).url)
+def test_two_pages_keep_each_others_changes_through_a_lost_connection(app, page, open_page, marked):
+    other = open_page(marked(page).url.replace(app.root, app.address))
     expect(other.locator(".dk-text ins")).to_have_count(2)
     page.context.set_offline(True)
     press(page, "j", "x")
@@ -166,9 +113,16 @@ def test_a_kill_loses_nothing_and_marking_carries_on(app, page, marked):
     app.kill()
     app.hold.unlink()
     app.start()
+    press(page, "f")
+    page.keyboard.type("Typed meanwhile.")
+    expect(page.locator(".dk-lost")).to_contain_text("open the whole address")
+    # As the new tab does that a restart opens.
+    page.evaluate("(address) => { window.open(address); }", app.address)
+    saved(page)
     expect(page.locator(".dk-waiting")).to_have_count(0)
     page.reload()
     expect(page.locator(".dk-text ins")).to_have_text(["rabbits"])
+    expect(page.get_by_label("End comment")).to_have_value("Typed meanwhile.")
 
 
 def test_done_moves_on_to_an_essay_that_is_still_being_marked(app, page, marked):
@@ -213,7 +167,7 @@ def test_on_a_phone_names_are_confirmed_and_a_student_is_deleted(open_page, mark
     expect(page.locator(".dk-popover")).to_be_in_viewport(ratio=0.99)
     assert too_wide(page) == []
     page.get_by_role("link", name="Classes").click()
-    marked(page, "Pets").get_by_role("link", name="test_on_a_phone").click()
+    marked(page, "Pets").get_by_role("link", name=re.compile(r"^Class \d")).click()
     page.get_by_role("button", name="Yes, all 2").click()
     expect(page.locator(".dk-work")).to_have_text(["SportPets", "SportPets"])
     page.get_by_label("Delete Ana").click()
@@ -222,8 +176,26 @@ def test_on_a_phone_names_are_confirmed_and_a_student_is_deleted(open_page, mark
     assert too_wide(page) == []
 
 
-def test_behind_a_proxy_a_class_lasts_only_as_long_as_its_page(open_page, marked):
-    page = open_page(extra_http_headers={"X-Forwarded-For": "192.0.2.1"})
-    expect(marked(page).get_by_text("Nothing is kept here")).to_be_visible()
-    page.reload()
-    expect(page.locator(".dk-welcome")).to_be_visible()
+def test_without_its_secret_the_page_shows_no_class(app, open_page):
+    page = open_page(app.root)
+    expect(page.get_by_role("alert")).to_contain_text("open the whole address")
+    expect(page.get_by_text("New assignment")).to_have_count(0)
+    page.goto(app.address)
+    expect(page.get_by_text("New assignment")).to_be_visible()
+    assert "token" not in page.url
+
+
+def test_done_accepts_the_grade_and_clears_the_warning(page, table):
+    new_assignment(page, "Grades")
+    page.locator("#dk-upload").set_input_files(table("class.csv", [("Name", "Essay"), ("Ana", LONG), ("Ben", LONG)]))
+    page.get_by_role("button", name="Mark the class").click()
+    expect(page.locator(".dk-waiting")).to_have_count(0)
+    expect(page.locator(".dk-sign")).to_have_count(2)
+    expect(page.locator(".dk-grade")).to_contain_text("A suggestion")
+    page.get_by_role("button", name=re.compile(r"Done: accept [\d.]+%")).click()
+    expect(page.locator(".dk-essay h3")).to_have_text("Ben")
+    expect(page.locator(".dk-sign")).to_have_count(1)
+    press(page, "p")
+    expect(page.locator(".dk-grade")).to_contain_text("Accepted by you")
+    expect(page.locator(".dk-cleared").first).to_be_visible()
+    assert [record["is_accepted"] for record in results(page)] == [True, False]

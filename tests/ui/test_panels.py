@@ -15,14 +15,8 @@ def saved(page, button):
     return download.value.path()
 
 
-def test_choosing_a_sheet_and_unticking_a_lesson_item(page, table, too_wide):
-    page.get_by_label("Class", exact=True).fill("Panels")
-    page.get_by_label("Title").fill("Home")
-    page.get_by_role("button", name="Add essays").click()
-    page.locator("#dk-upload").set_input_files(table("class.csv", CLASS))
-    page.get_by_role("button", name="Mark the class").click()
-    expect(page.locator(".dk-text ins")).to_have_count(2)
-
+def test_choosing_a_sheet_and_unticking_a_lesson_item(page, marked, too_wide):
+    marked(page, shown=["likes", "bought"], rows=CLASS)
     page.get_by_role("link", name="Sheets").click()
     sheet = page.frame_locator(".dk-sheet")
     expect(sheet.locator(".hm-essay ins")).to_have_text(["likes", "bought"])

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from hubmodels.assessment.records import Assessment, Level, Score, shown_mark
+from hubmodels.assessment.records import Assessment, Level, Score
 from hubmodels.core.errors import InputError
 from hubmodels.core.scales import Scale
 
@@ -13,14 +13,15 @@ _MARK = re.compile(r"(-?\d{1,6}(?:\.\d+)?|\.\d+) *(?:(%)|/ *(\d+(?:\.\d+)?))?")
 
 
 def overruled(record: Assessment, level: str, marks: Mapping[str, str], scales: Mapping[str, Scale]) -> Assessment:
-    """A mark that is blank, or as it was shown, stays the model's."""
-    changed, scores, cefr = [], dict(record.scores or {}), record.cefr
-    if level and not (cefr and cefr.level == level):
+    """A blank mark stays the model's. Any other is the teacher's own, even where the model said the same."""
+    changed = []
+    scores = dict(record.scores or {})
+    cefr = record.cefr
+    if level:
         cefr = Level(level, cefr.probabilities if cefr else {})
         changed.append("cefr")
     for trait, scale in scales.items():
-        mark = marks.get(trait, "").strip()
-        if mark and not (trait in scores and mark == shown_mark(scores[trait])):
+        if mark := marks.get(trait, "").strip():
             scores[trait] = teachers_score(trait, mark, scale)
             changed.append(trait)
     if scores and (blank := [trait for trait in scales if trait not in scores]):
@@ -37,7 +38,8 @@ def teachers_score(trait: str, mark: str, scale: Scale) -> Score:
         # A grade that the scorer never saw stands with the nearest below it.
         value = float(max(0, sum(grades.index(label) <= grades.index(grade) for label in scale.labels) - 1))
         return Score(value, value, value, grade)
-    lowest, highest = scale.ends[0], scale.total or math.inf
+    lowest = scale.ends[0]
+    highest = scale.total or math.inf
     found = _MARK.fullmatch(mark.strip().replace(",", "."))
     value = float(found[1]) if found else math.nan
     total = 100.0 if found and found[2] else float(found[3]) if found and found[3] else highest

@@ -1,15 +1,17 @@
 """A teacher's changes to one essay. They are kept apart from the models' result, and laid over it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+from hubmodels.assessment.grades import with_acceptance
 from hubmodels.assessment.records import Assessment, Comment
 from hubmodels.classroom.reviewing.overruling import overruled, teachers_score
+from hubmodels.classroom.reviewing.spacing import spaced
 from hubmodels.core.errors import InputError
 from hubmodels.core.scales import Scale
 from hubmodels.rules import CODES, code_of
-from hubmodels.text.edits import Edit, Flag, apply_edits
+from hubmodels.text.edits import Edit, Flag, apply_edits, corrections, reviewed_sentences
 
 Mark = Edit | Flag
 
@@ -30,11 +32,25 @@ def _clash(first: Mark, second: Mark) -> bool:
     )
 
 
+def _edits(marks: Iterable[Mark]) -> tuple[Edit, ...]:
+    return tuple(mark for mark in marks if isinstance(mark, Edit))
+
+
+def _flags(marks: Iterable[Mark]) -> tuple[Flag, ...]:
+    return tuple(mark for mark in marks if isinstance(mark, Flag))
+
+
+def _in_order(marks: Iterable[Mark]) -> list[Mark]:
+    return sorted(marks, key=lambda mark: (mark.start, mark.end))
+
+
 @dataclass(frozen=True)
 class Review:
     """`verdicts` keep (True) or reject single marks, by key, whatever has been said of their rule.
 
+    `kept_edits` and `kept_flags` are the marks that were kept so. They stay if a later marking does not make them.
     The teacher's own `edits` and `flags` hide any of the models' marks on the same words.
+    `accepted` is what was on the screen when they ticked the essay as done.
     """
 
     verdicts: dict[str, bool] = field(default_factory=dict)
@@ -46,47 +62,78 @@ class Review:
     level: str = ""
     scores: dict[str, str] = field(default_factory=dict)
     is_done: bool = False
+    accepted: tuple[str, ...] = ()
+    kept_edits: tuple[Edit, ...] = ()
+    kept_flags: tuple[Flag, ...] = ()
 
     @property
     def own_marks(self) -> list[Mark]:
         return [*self.edits, *self.flags]
 
+    @property
+    def kept_marks(self) -> list[Mark]:
+        return [*self.kept_edits, *self.kept_flags]
+
+    def _corrections(self, result: Assessment) -> list[list[Mark]]:
+        """The models' marks, with those that need each other together. What was kept stands over a later marking."""
+        kept = self.kept_marks
+        later = [
+            correction
+            for correction in corrections(result.marked_places)
+            if not any(_clash(mark, other) for mark in correction for other in kept)
+        ]
+        return [*corrections(_in_order(kept)), *later]
+
     def marks(self, result: Assessment, rejected_by_class: Collection[str]) -> list[tuple[Mark, bool]]:
         """Every mark that is not hidden, in order, and whether it is kept."""
-        own, rules = self.own_marks, {*self.rejected_rules, *rejected_by_class}
-        marks = [
-            (mark, self.verdicts.get(key_of(mark), rule_of(mark) not in rules))
-            for mark in result.marked_places
-            if not any(_clash(mark, other) for other in own)
-        ]
-        return sorted([*marks, *((mark, True) for mark in own)], key=lambda item: (item[0].start, item[0].end))
+        own = self.own_marks
+        rules = {*self.rejected_rules, *rejected_by_class}
+        found = dict.fromkeys(own, True)
+        for correction in self._corrections(result):
+            is_kept = all(self.verdicts.get(key_of(mark), rule_of(mark) not in rules) for mark in correction)
+            found |= {mark: is_kept for mark in correction if not any(_clash(mark, other) for other in own)}
+        return [(mark, found[mark]) for mark in _in_order(found)]
 
     def applied(
         self, result: Assessment, scales: Mapping[str, Scale], rejected_by_class: Collection[str] = ()
     ) -> Assessment:
         """The record that the desk shows and that is exported."""
         kept = [mark for mark, is_kept in self.marks(result, rejected_by_class) if is_kept]
-        edits = [mark for mark in kept if isinstance(mark, Edit)]
+        edits = list(_edits(kept))
         record = replace(
             result,
             edits=edits,
-            flags=[mark for mark in kept if isinstance(mark, Flag)],
+            flags=list(_flags(kept)),
+            sentences=reviewed_sentences(result.sentences, result.marked_places, kept),
             rounds=result.rounds if edits == result.edits else [],
             corrected=apply_edits(result.text, edits),
             comments=list(self.comments),
             end_comment=self.end_comment,
         )
         try:
-            return overruled(record, self.level, self.scores, scales)
+            record = overruled(record, self.level, self.scores, scales)
         except InputError as error:  # Some are still to be typed, or the scorer has changed since.
             record = overruled(record, self.level, {}, scales)
-            return replace(record, warnings=[*record.warnings, f"Your scores do not count yet. {error}"])
+            record = replace(record, warnings=[*record.warnings, f"Your scores do not count yet. {error}"])
+        return with_acceptance(record, self.accepted, scales) if self.is_done else record
 
-    def with_verdict(self, key: str, is_kept: bool) -> Self:
-        return replace(self, verdicts=self.verdicts | {key: is_kept})
+    def with_verdict(self, result: Assessment, key: str, is_kept: bool) -> Self:
+        """Keeps or rejects a mark, along with any that it needs."""
+        judged = next((found for found in self._corrections(result) if key in map(key_of, found)), None)
+        if judged is None:
+            raise InputError("That mark has gone, since the essay was marked again.")
+        kept = [mark for mark in self.kept_marks if mark not in judged]
+        if is_kept:
+            # Each marking numbers its groups afresh, from zero. One that is kept must not join a later one.
+            group = -1 - judged[0].start if len(judged) > 1 else None
+            kept += [replace(mark, group=group) if isinstance(mark, Edit) else mark for mark in judged]
+        verdicts = self.verdicts | dict.fromkeys(map(key_of, judged), is_kept)
+        return replace(self, verdicts=verdicts, kept_edits=_edits(kept), kept_flags=_flags(kept))
 
     def with_rule(self, result: Assessment, rule: str, is_kept: bool) -> Self:
-        keys = {key_of(mark) for mark in result.marked_places if rule_of(mark) == rule}
+        """Keeps or rejects all of a rule's marks, whatever was said of each."""
+        judged = [found for found in self._corrections(result) if rule in map(rule_of, found)]
+        keys = {key_of(mark) for correction in judged for mark in correction}
         others = tuple(other for other in self.rejected_rules if other != rule)
         verdicts = {key: verdict for key, verdict in self.verdicts.items() if key not in keys}
         return replace(self, verdicts=verdicts, rejected_rules=others if is_kept else (*others, rule))
@@ -96,6 +143,7 @@ class Review:
         _check_span(result.text, start, end)
         if code not in CODES:
             raise InputError("Choose the kind of error.")
+        start, end, replacement = spaced(result.text, start, end, replacement)
         is_flag = replacement == result.text[start:end]
         if is_flag and start == end:
             raise InputError("Type the words to add.")
@@ -111,8 +159,7 @@ class Review:
         return self._with_own([mark for mark in self.own_marks if key_of(mark) != key])
 
     def _with_own(self, marks: list[Mark]) -> Self:
-        edits, flags = (m for m in marks if isinstance(m, Edit)), (m for m in marks if isinstance(m, Flag))
-        return replace(self, edits=tuple(edits), flags=tuple(flags))
+        return replace(self, edits=_edits(marks), flags=_flags(marks))
 
     def with_comment(self, text: str, start: int, end: int, comment: str) -> Self:
         """A blank `comment` removes the one on those words."""
@@ -120,7 +167,8 @@ class Review:
         if start == end:
             raise InputError("Select the words that the comment is about.")
         comments = [other for other in self.comments if (other.start, other.end) != (start, end)]
-        comments += [Comment(start, end, comment.strip())] * bool(comment.strip())
+        if comment.strip():
+            comments.append(Comment(start, end, comment.strip()))
         return replace(self, comments=tuple(sorted(comments, key=lambda found: (found.start, found.end))))
 
     def with_score(self, trait: str, mark: str, scales: Mapping[str, Scale]) -> Self:

@@ -1,14 +1,9 @@
-"""Calls on one assignment: its settings, its marking, its panels and its export."""
-
-from typing import Literal
+"""Calls on one assignment: what it is, its marking and its export."""
 
 from hubmodels.classroom.handback import exporting
-from hubmodels.classroom.intake import pairing, roster
+from hubmodels.classroom.intake import roster
 from hubmodels.classroom.intake import uploads as intake
 from hubmodels.classroom.intake.worksheets import name_of
-from hubmodels.classroom.reviewing import history
-from hubmodels.classroom.storage import scorers
-from hubmodels.classroom.storage.choices import choose
 from hubmodels.core.activity import current_activity
 from hubmodels.core.errors import InputError
 from hubmodels.core.scales import OUTPUTS
@@ -17,7 +12,6 @@ from hubmodels.reports.tracked_changes import zipped
 from hubmodels.ui.desk.access import Desk
 from hubmodels.ui.desk.calls import Download, Id, Json, Text, call
 from hubmodels.ui.desk.classes import saved_scorers
-from hubmodels.ui.desk.panels import WRITING
 
 
 @call
@@ -28,7 +22,7 @@ def new_assignment(desk: Desk, class_name: Text, title: Text) -> int:
 @call
 def assignment(desk: Desk, assignment_id: Id) -> Json:
     store = desk.store
-    found, last = store.assignment(assignment_id), history.last_change(store, assignment_id)
+    found = store.assignment(assignment_id)
     return {
         "id": found.id,
         "title": found.title,
@@ -49,7 +43,6 @@ def assignment(desk: Desk, assignment_id: Id) -> Json:
         "is_outdated": (found.task, found.scorer_id) != (found.marked_with.task, found.marked_with.scorer_id),
         "failure": found.failure,
         "to_confirm": roster.count_to_confirm(store, found.class_id),
-        "last_change": last and last._asdict(),
         "is_kept": bool(store.path),
         **store.counts(found.id),
     }
@@ -66,47 +59,17 @@ def delete_assignment(desk: Desk, assignment_id: Id) -> None:
 
 
 @call
-def set_prompt(desk: Desk, assignment_id: Id, value: Text) -> None:
-    choose(desk.store, assignment_id, prompt=value if value.strip() else None)
-
-
-@call
-def set_mode(desk: Desk, assignment_id: Id, value: Literal["minimal", "fluent"]) -> None:
-    choose(desk.store, assignment_id, mode=value)
-
-
-@call
-def ask_for_all_outputs(desk: Desk, assignment_id: Id) -> None:
-    choose(desk.store, assignment_id, only=OUTPUTS)
-
-
-@call
-def set_scorer_id(desk: Desk, assignment_id: Id, value: Id | None) -> None:
-    with desk.store.transaction():
-        if value is not None:
-            scorers.archive_of(desk.store, value)
-        desk.store.update_assignment(assignment_id, scorer_id=value)
-
-
-@call
-def set_previous_id(desk: Desk, assignment_id: Id, value: Id | None) -> None:
-    with desk.store.transaction():
-        choose(desk.store, assignment_id, previous_folder=None)
-        pairing.set_previous(desk.store, assignment_id, value)
-
-
-@call
 def stop_marking(desk: Desk, assignment_id: Id) -> None:
     desk.marker.stop(desk.store, assignment_id)
 
 
 @call
 def export(desk: Desk, assignment_id: Id) -> Download:
-    found, counts = desk.store.assignment(assignment_id), desk.store.counts(assignment_id)
+    found = desk.store.assignment(assignment_id)
+    counts = desk.store.counts(assignment_id)
     if not counts["essays"]:
         raise InputError("Add the essays first.")
-    with WRITING:
-        files, notes = exporting.exported(desk.store, assignment_id)
+    files, notes = exporting.exported(desk.store, assignment_id)
     if waiting := counts["essays"] - counts["marked"]:
         notes.insert(0, f"Not marked yet, and so exported without marks: {waiting} of {counts['essays']} essays.")
     return Download(f"{exporting.export_name(desk.store, found)}.zip", zipped(files), notes)

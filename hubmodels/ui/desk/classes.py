@@ -3,12 +3,12 @@
 from dataclasses import asdict
 from datetime import date
 
-from hubmodels.classroom.intake import deleting, pairing, roster
+from hubmodels.classroom.intake import deleting, roster
 from hubmodels.classroom.storage import backups, scorers
-from hubmodels.classroom.storage.store import File
 from hubmodels.core.errors import InputError
 from hubmodels.ui.desk.access import Desk
 from hubmodels.ui.desk.calls import Download, Id, Json, Text, call
+from hubmodels.ui.desk.reviewing import LAST_ROWS
 
 
 @call
@@ -31,7 +31,8 @@ def classes(desk: Desk) -> Json:
         }
         for school_class in store.classes()
     ]
-    return {"classes": found, "path": store.path and str(store.path), "scorers": saved_scorers(desk)}
+    path = store.path and str(store.path)
+    return {"classes": found, "path": path, "scorers": saved_scorers(desk), "can_fit": not desk.marker.assessor.limits}
 
 
 @call
@@ -69,6 +70,7 @@ def restore_backup(desk: Desk, name: Text, content: bytes) -> None:
     if not desk.store.path:  # It can hold a scorer, which a stranger must not give to this server.
         raise InputError("A backup can be restored only where classes are kept.")
     desk.store.restore(content)
+    LAST_ROWS.pop(desk.store, None)
     desk.marker.resume(desk.store)
 
 
@@ -94,23 +96,6 @@ def students(desk: Desk, class_id: Id) -> Json:
         "matches": [[student.id for student in group] for group in roster.likely_matches(store, class_id)],
         "shared_ids": [[student.id for student in group] for group in roster.shared_ids(store, class_id)],
     }
-
-
-@call
-def unpaired(desk: Desk, assignment_id: Id) -> Json:
-    """The essays that have no first draft, and the first drafts that no essay has."""
-    store = desk.store
-    assignment = store.assignment(assignment_id)
-    essays, first_drafts = pairing.unpaired(store, assignment)
-
-    def shown(file: File) -> Json:
-        return {
-            "student_id": file.student_id,
-            "label": store.label(file.id),
-            "beginning": roster.beginning(file.document.text),
-        }
-
-    return {"essays": list(map(shown, essays)), "first_drafts": list(map(shown, first_drafts))}
 
 
 @call

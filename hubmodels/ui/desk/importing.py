@@ -1,14 +1,12 @@
-"""Calls that bring a class in: uploads, their preview, and how marks become grades."""
+"""Calls that bring a class in: uploads, their preview, and the start of the marking."""
 
 from dataclasses import asdict
 from typing import Literal
 
-from hubmodels.classroom.intake import questions, roster, second_files, worksheets
+from hubmodels.classroom.intake import roster, worksheets
 from hubmodels.classroom.intake import uploads as intake
 from hubmodels.classroom.intake.arrivals import Arrival
-from hubmodels.classroom.storage.choices import choose
 from hubmodels.core.errors import InputError
-from hubmodels.core.grading import Grading
 from hubmodels.documents import Document
 from hubmodels.text.counting import count_words
 from hubmodels.ui.desk.access import Desk
@@ -79,43 +77,3 @@ def start_marking(desk: Desk, assignment_id: Id, adds_uploads: bool) -> None:
 @call
 def remove_worksheet(desk: Desk, assignment_id: Id, name: Text) -> None:
     worksheets.remove_worksheet(desk.store, assignment_id, name)
-
-
-@call
-def second_files_of(desk: Desk, assignment_id: Id) -> list[Json]:
-    """Those that wait for the teacher, and those that were set aside and can still be brought back."""
-    return [
-        {
-            "id": file.id,
-            "is_waiting": file.state == "waiting",
-            "question": questions.second_file_question(desk.store, file),
-            "file": file.document.id,
-            "text": file.document.text,
-            "is_readable": file.is_readable,
-        }
-        for file in desk.store.files(assignment_id)
-        if file.state in ("waiting", "aside")
-    ]
-
-
-@call
-def settle_second_file(desk: Desk, file_id: Id, answer: second_files.Answer) -> None:
-    second_files.settle(desk.store, file_id, answer)
-    if answer != "ignore":
-        desk.marker.start(desk.store, desk.store.file(file_id).assignment_id)
-
-
-@call
-def grading(desk: Desk, assignment_id: Id) -> Json:
-    assignment = desk.store.assignment(assignment_id)
-    scales = assignment.marked_with.scales
-    grades = dict.fromkeys(grade for scale in scales.values() for grade in reversed(scale.grades))
-    return {"grading": asdict(assignment.grading), "needs": Grading().needs(scales), "grades": list(grades)}
-
-
-@call
-def set_grading(desk: Desk, assignment_id: Id, grading: Grading) -> None:
-    values = {grade: value for grade, value in grading.grade_values.items() if value.strip()}
-    grading = Grading(grading.out_of, values, grading.uses_weak_scorer)
-    grading.applied(desk.store.assignment(assignment_id).marked_with.scales)
-    choose(desk.store, assignment_id, **asdict(grading))

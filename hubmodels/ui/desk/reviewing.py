@@ -1,13 +1,15 @@
 """Calls of the review screen. A change names its essay, and does the same if it arrives twice."""
 
+from collections import Counter
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from statistics import fmean
 from typing import Literal
 from weakref import WeakKeyDictionary
 
+from hubmodels.assessment.grades import as_number, grade_of, to_accept
 from hubmodels.assessment.level_evidence import level_evidence
-from hubmodels.assessment.records import Assessment, Score, shown_mark
+from hubmodels.assessment.records import shown_mark
 from hubmodels.classroom.intake import deleting
 from hubmodels.classroom.reviewing import history
 from hubmodels.classroom.reviewing.history import change_review
@@ -18,36 +20,47 @@ from hubmodels.core.errors import InputError
 from hubmodels.core.scales import CEFR_LEVELS, Scale, weak_notice
 from hubmodels.reports.class_files import is_assessed
 from hubmodels.reports.gradebook import doubts
+from hubmodels.reports.worksheet import target_of
 from hubmodels.rules import CODES, code_of, title_of
+from hubmodels.text.counting import count_words
 from hubmodels.text.edits import Edit
 from hubmodels.ui.desk.access import Desk
 from hubmodels.ui.desk.calls import Id, Json, Text, call
 
 _MEAN = "Mean score"
 # The table is asked for after every change, and most change one row.
-_LAST_ROWS: WeakKeyDictionary[Store, dict[tuple[int, int, str], Json]] = WeakKeyDictionary()
+LAST_ROWS: WeakKeyDictionary[Store, tuple[object, dict[tuple[int, int], Json]]] = WeakKeyDictionary()
 
 
 @call
 def class_table(desk: Desk, assignment_id: Id) -> Json:
-    store, assignment = desk.store, desk.store.assignment(assignment_id)
+    store = desk.store
+    assignment = store.assignment(assignment_id)
     first, *others = assignment.scales.values()
     has_mean = bool(others) and not first.labels and all(scale == first for scale in others)
-    known, rows = _LAST_ROWS.get(store, {}), {}
-    shared = repr((assignment.rejected_rules, assignment.scales, assignment.marked_with.task.only))
+    waiting = [row["id"] for row in store.rows("SELECT id FROM essays WHERE state = 'waiting'")]
+    basis = assignment, store.labels(assignment_id), waiting
+    last_basis, known = LAST_ROWS.get(store, (None, {}))
+    if basis != last_basis:
+        known = {}
+    rows = {}
     for essay_id, changes in store.change_counts(assignment_id).items():
-        key = essay_id, changes, shared
         with suppress(GoneError):
-            rows[key] = known.get(key) or _row(store.essay(essay_id), has_mean)
-    _LAST_ROWS[store] = rows
-    return {"scores": [_MEAN] * has_mean + list(assignment.scales), "rows": list(rows.values())}
+            rows[essay_id, changes] = known.get((essay_id, changes)) or _row(store.essay(essay_id), has_mean)
+    LAST_ROWS[store] = basis, rows
+    scores = [_MEAN, *assignment.scales] if has_mean else list(assignment.scales)
+    sharing = Counter(row["name"] for row in rows.values())
+    shown = [row | {"name": row["label"]} if sharing[row["name"]] > 1 else row for row in rows.values()]
+    return {"scores": scores, "rows": shown}
 
 
 def _row(essay: Essay, has_mean: bool) -> Json:
-    record, words = essay.record, len(essay.record.own_text.split())
-    scores = {trait: {"value": s.value, "shown": shown_mark(s)} for trait, s in (record.scores or {}).items()}
-    if record.scores and has_mean:
-        mean = fmean(score.value for score in record.scores.values())
+    record = essay.record
+    words = count_words(record.own_text)
+    shown = record.shown_scores
+    scores = {trait: {"value": score.value, "shown": shown_mark(score)} for trait, score in shown.items()}
+    if has_mean and len(shown) == len(essay.assignment.scales):
+        mean = fmean(score.value for score in shown.values())
         scores[_MEAN] = {"value": mean, "shown": f"{mean:.1f}"}
     # A zero beside a refusal would read as a flawless essay.
     is_counted = words and is_assessed(essay.result) and "edits" in essay.assignment.marked_with.task.only
@@ -56,38 +69,65 @@ def _row(essay: Essay, has_mean: bool) -> Json:
         "name": record.name or record.id,
         "label": record.id,
         "is_marked": essay.is_marked,
-        "level": record.cefr and record.cefr.level,
+        "level": record.shown_level,
         "scores": scores,
         "errors": 100 * len(record.errors) / words if is_counted else None,
-        "warnings": doubts(record) if essay.is_marked else [],
-        "is_done": essay.review.is_done,
+        "warnings": doubts(record) if essay.is_marked and not record.is_accepted else [],
+        "tick": _tick(essay),
     }
+
+
+def _tick(essay: Essay) -> str:
+    """A tick is stale once the essay has a suggestion or a warning that the teacher has not accepted."""
+    if not essay.review.is_done:
+        return ""
+    return "done" if essay.record.is_accepted else "stale"
 
 
 @call
 def essay(desk: Desk, essay_id: Id) -> Json:
     found = desk.store.essay(essay_id)
-    record, result, review, assignment = found.record, found.result, found.review, found.assignment
+    record = found.record
+    result = found.result
+    scales = found.assignment.scales
     return {
         "id": found.id,
         "name": record.name or record.id,
         "label": record.id,
         "text": record.text,
-        "words": len(record.own_text.split()),
+        "words": count_words(record.own_text),
         "set_aside": [{"start": start, "end": end} for start, end in record.set_aside],
+        "unfinished": [sentence for sentence in record.sentences if sentence.state == "unfinished"],
         "warnings": doubts(record),
-        "marks": [_mark(found, *item) for item in review.marks(result, assignment.rejected_rules)],
-        "comments": list(map(asdict, record.comments)),
+        "marks": [_mark(found, *item) for item in found.review.marks(result, found.assignment.rejected_rules)],
+        "comments": record.comments,
         "end_comment": record.end_comment,
-        "level": record.cefr and record.cefr.level,
-        "model_level": result.cefr and result.cefr.level,
-        "spread": dict.fromkeys(CEFR_LEVELS) | (result.cefr.probabilities if result.cefr else {}),
-        "evidence": level_evidence(record),
-        "scores": [_score(found, trait, scale) for trait, scale in assignment.scales.items()],
-        "weak_notice": weak_notice(assignment.scales),
+        "own_level": found.review.level,
+        "model_level": result.shown_level,
+        "spread": dict.fromkeys(CEFR_LEVELS)
+        | (result.cefr.probabilities if result.cefr and result.shown_level else {}),
+        "evidence": level_evidence(record) if record.shown_level else {},
+        "scores": [_score(found, trait, scale) for trait, scale in scales.items()],
+        "weak_notice": weak_notice(scales),
         "key_phrases": record.key_phrases,
-        "is_done": review.is_done,
+        "grade": _grade(desk.store, found),
+        "to_accept": to_accept(record),
+        "tick": _tick(found),
     }
+
+
+def _grade(store: Store, essay: Essay) -> Json:
+    """As the worksheet would have it or, with none, as a percentage."""
+    target = target_of(store.worksheets(essay.assignment.id), essay.document)
+    grade = grade_of(essay.record, essay.assignment.scales, essay.assignment.grading, target or "100")
+    shown = grade.written
+    if shown and not isinstance(target, list):
+        shown = f"{as_number(shown):g}" + (f" / {as_number(target):g}" if target else "%")
+    if grade.obstacle and shown and not grade.obstacle.option:
+        obstacle = "It goes in a worksheet once you accept it with Done."
+    else:
+        obstacle = grade.obstacle or ""
+    return {"shown": shown, "source": grade.source, "obstacle": obstacle}
 
 
 def _mark(essay: Essay, mark: Mark, is_kept: bool) -> Json:
@@ -97,6 +137,7 @@ def _mark(essay: Essay, mark: Mark, is_kept: bool) -> Json:
         "start": mark.start,
         "end": mark.end,
         "replacement": mark.replacement if isinstance(mark, Edit) else None,
+        "group": mark.group if isinstance(mark, Edit) else None,
         "confidence": mark.confidence,
         "reason": mark.explanation,
         "code": code_of(mark),
@@ -110,13 +151,12 @@ def _mark(essay: Essay, mark: Mark, is_kept: bool) -> Json:
 
 
 def _score(essay: Essay, trait: str, scale: Scale) -> Json:
-    def score_in(record: Assessment) -> Score | None:
-        return (record.scores or {}).get(trait)
-
     def share(value: float) -> float:
         return min(1, max(0, (value - scale.ends[0]) / (scale.ends[1] - scale.ends[0])))
 
-    final, model, own = score_in(essay.record), score_in(essay.result), essay.review.scores.get(trait, "")
+    final = essay.record.shown_scores.get(trait)
+    model = essay.result.shown_scores.get(trait)
+    own = essay.review.scores.get(trait, "")
     band = None
     if model:
         low, high = (scale.mark(n) if model.mark else f"{n:.1f}" for n in (model.low, model.high))
@@ -139,7 +179,7 @@ def choices(desk: Desk) -> Json:
 @call
 def judge_mark(desk: Desk, essay_id: Id, key: Text, is_kept: bool) -> None:
     label = "keeping a mark" if is_kept else "rejecting a mark"
-    change_review(desk.store, essay_id, label, lambda found: found.review.with_verdict(key, is_kept))
+    change_review(desk.store, essay_id, label, lambda found: found.review.with_verdict(found.result, key, is_kept))
 
 
 @call
@@ -187,21 +227,28 @@ def set_score(desk: Desk, essay_id: Id, trait: Text, mark: Text) -> None:
 
 
 @call
-def set_done(desk: Desk, essay_id: Id, is_done: bool) -> None:
+def set_done(desk: Desk, essay_id: Id, is_done: bool, accepted: list[Text]) -> None:
+    """`accepted` is the essay's `to_accept` as the page had it, so that nothing unseen is accepted."""
     label = "ticking an essay" if is_done else "unticking an essay"
-    change_review(desk.store, essay_id, label, lambda found: replace(found.review, is_done=is_done))
+    seen = tuple(accepted) if is_done else ()
+    change_review(desk.store, essay_id, label, lambda found: replace(found.review, is_done=is_done, accepted=seen))
 
 
 @call
-def undo(desk: Desk, assignment_id: Id, change_id: Id) -> Json | None:
-    undone = history.undo(desk.store, assignment_id, change_id)
-    return undone and undone._asdict()
-
-
-@call
-def last_change(desk: Desk, assignment_id: Id) -> int | None:
+def undo_and_redo(desk: Desk, assignment_id: Id) -> Json:
     last = history.last_change(desk.store, assignment_id)
-    return last and last.id
+    following = history.next_change(desk.store, assignment_id)
+    return {"undo": last and last._asdict(), "redo": following and following._asdict()}
+
+
+@call
+def undo(desk: Desk, assignment_id: Id, change_id: Id) -> None:
+    history.undo(desk.store, assignment_id, change_id)
+
+
+@call
+def redo(desk: Desk, assignment_id: Id, change_id: Id) -> None:
+    history.redo(desk.store, assignment_id, change_id)
 
 
 @call

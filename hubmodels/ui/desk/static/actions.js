@@ -1,93 +1,147 @@
 // What a teacher can do to the essay on the screen, by mouse or by key. Each shows at once, and is then saved.
 
-import { go, page, place, say } from "./page.js";
+import { draftsThatAre } from "./boxes.js";
+import { go, place, redraw, say } from "./page.js";
 import { change, inTurn } from "./server.js";
 
 /**
- * `essay` is the one that is drawn, and `rows` the class in the table's order. `focus` is a mark's key, a comment's
- * span or selected words, as {kind, start, end}. `form` is the editor that is open on it, if any.
+ * `essay` is the one that is drawn, at `address`, and `rows` the class in the table's order. `focus` is a mark's key,
+ * a comment's span or selected words, as {kind, start, end}. `form` is the editor that is open on it, if any.
  */
-export const desk = { essay: null, rows: [], focus: null, form: null, needsScroll: false };
+export const desk = { address: "", essay: null, rows: [], focus: null, form: null, needsScroll: false };
 
 const WORD = /[\p{L}\p{M}\p{N}]+(?:['’-][\p{L}\p{M}\p{N}]+)*|\S/gu;
 
 /** Offsets count code points, as Python's do, where JavaScript's count UTF-16 units. */
+export const lengthOf = (text) => [...text].length;
 export const textOf = ({ start, end }) => (desk.essay.letters ??= [...desk.essay.text]).slice(start, end).join("");
 
-const onEssay = (name, args, slot) => change(name, { essay_id: desk.essay.id, ...args }, slot);
+const onEssay = (name, args) => change(name, { essay_id: desk.essay.id, ...args });
+const isSameSpan = (first, second) => first.start === second.start && first.end === second.end;
 
 export const markFocus = ({ key, start, end }) => ({ kind: "mark", key, start, end });
 export const commentFocus = ({ start, end }) => ({ kind: "comment", start, end });
-export const isSameSpan = (first, second) => first.start === second.start && first.end === second.end;
 export const focusedMark = () => desk.essay.marks.find((mark) => mark.key === desk.focus?.key);
 export const focusedComment = () => desk.focus && desk.essay.comments.find((comment) => isSameSpan(comment, desk.focus));
+/** The mark, and any that it needs. */
+export const linkedTo = (mark) => desk.essay.marks.filter((other) => other === mark || (mark.group != null && other.group === mark.group));
 
 export function focusOn(focus, form = null) {
+  keepForm();
   Object.assign(desk, { focus, form, needsScroll: true });
-  page.redraw();
+  redraw();
+}
+
+/** An open form is saved however it is left. Only Cancel throws it away. */
+export function keepForm() {
+  if (desk.form?.isEdited) submitForm();
+}
+
+export function cancelForm() {
+  desk.form = null;
+  redraw();
+}
+
+/** The form knows its own essay, which may have left the screen. If it is refused, it comes back. */
+export async function submitForm() {
+  const { form, focus, address } = desk;
+  Object.assign(desk, { form: null, focus: { kind: "place", start: focus.start, end: focus.end } });
+  await inTurn((send) => send(...form.call()).catch((error) => {
+    if (!error.isGone) {
+      keepForm();
+      history.replaceState(null, "", address);
+      Object.assign(desk, { form, focus, address, needsScroll: true });
+      Object.assign(form, { wasRefused: true, isEdited: false }); // Or it could never be left.
+    }
+    throw error;
+  }));
+}
+
+export function leaveEssay() {
+  focusOn(null);
+  desk.address = location.hash;
 }
 
 export function stepMark(step) {
-  const stops = [...desk.essay.marks.map(markFocus), ...desk.essay.comments.map(commentFocus)].sort((a, b) => a.start - b.start);
+  const stops = [...desk.essay.marks.map(markFocus), ...desk.essay.comments.map(commentFocus)];
+  stops.sort((first, second) => first.start - second.start);
   if (step < 0) stops.reverse();
   const { focus } = desk;
   const here = stops.findIndex((stop) => focus && stop.kind === focus.kind && stop.key === focus.key && isSameSpan(stop, focus));
-  focusOn((here < 0 ? stops.find((stop) => !focus || step * (stop.start - focus.start) >= 0) : stops[here + 1]) ?? null);
+  const next = here < 0 ? stops.find((stop) => !focus || step * (stop.start - focus.start) >= 0) : stops[here + 1];
+  focusOn(next ?? null);
 }
 
-export function stepWord(step, isExtending) {
-  const words = [];
-  let [units, points] = [0, 0];
-  for (const match of desk.essay.text.matchAll(WORD)) {
-    const start = points + [...desk.essay.text.slice(units, match.index)].length;
-    [units, points] = [match.index + match[0].length, start + [...match[0]].length];
-    words.push({ start, end: points });
-  }
+export function wordSpans() {
+  const { text } = desk.essay;
+  let units = 0;
+  let points = 0;
+  return [...text.matchAll(WORD)].map((match) => {
+    const start = points + lengthOf(text.slice(units, match.index));
+    units = match.index + match[0].length;
+    points = start + lengthOf(match[0]);
+    return { start, end: points };
+  });
+}
+
+export function stepWord(step, isExtending = false) {
   const from = desk.focus?.head ?? desk.focus ?? { start: 0, end: 0 };
+  const words = wordSpans();
   const head = step > 0 ? words.find((word) => word.start >= from.end) : words.findLast((word) => word.end <= from.start);
   if (!head) return;
   const anchor = isExtending && desk.focus ? desk.focus.anchor ?? from : head;
   focusOn({ kind: "words", start: Math.min(anchor.start, head.start), end: Math.max(anchor.end, head.end), anchor, head });
 }
 
-export function openEssay(id) {
-  Object.assign(desk, { focus: null, form: null, needsScroll: true });
-  go({ ...place(), essay: id }, { replace: true });
-}
+export const openEssay = (id) => go({ ...place(), essay: id }, { replace: true });
 
 export function stepStudent(step) {
   const next = desk.rows[desk.rows.findIndex((row) => row.id === place().essay) + step];
   if (next) openEssay(next.id);
 }
 
+/** A tick accepts the suggestions and warnings that are on the screen, and no others. */
 export function setDone(is_done) {
-  desk.essay.is_done = is_done;
-  onEssay("set_done", { is_done });
+  const { id, name, to_accept } = desk.essay;
+  keepForm();
+  desk.essay.tick = is_done ? "done" : "";
+  return inTurn(async (send) => {
+    const refused = draftsThatAre("refused").find((draft) => draft.key.startsWith(`essay ${id} `));
+    if (is_done && refused) throw new Error(`${name}’s essay is not ticked. ${refused.refusal}`);
+    await send("set_done", { essay_id: id, is_done, accepted: to_accept });
+  });
 }
 
-export function finish() {
-  const here = desk.rows.findIndex((row) => row.id === desk.essay.id);
-  desk.rows[here].is_done = true;
-  setDone(true);
-  const left = [...desk.rows.slice(here), ...desk.rows.slice(0, here)].filter((row) => !row.is_done);
+export function nextToReview() {
+  const here = desk.rows.findIndex((row) => row.id === place().essay);
+  const left = [...desk.rows.slice(here + 1), ...desk.rows.slice(0, here)].filter((row) => row.tick !== "done");
   // A teacher can be quicker than the marking, or than this copy of the table.
-  const next = left.find((row) => row.is_marked) ?? left[0];
-  if (next) openEssay(next.id);
-  else say("That was the last one. The class is ready to export.");
+  return left.find((row) => row.is_marked) ?? left[0];
 }
 
-/** Rejects a model's mark or takes it back, and removes one of the teacher's own. */
+export async function finish() {
+  desk.rows.find((row) => row.id === desk.essay.id).tick = "done";
+  const ticking = setDone(true);
+  const next = nextToReview();
+  if (next) openEssay(next.id);
+  else if (await ticking) say("That was the last one. The class is ready to export.");
+}
+
+/** Rejects a model's mark or takes it back, and removes a mark or a comment of the teacher's own. */
 export function reject() {
-  const [mark, comment] = [focusedMark(), desk.focus?.kind === "comment" && focusedComment()];
-  if (comment) return writeComment("");
-  if (!mark) return;
-  if (mark.is_own) {
+  const mark = focusedMark();
+  if (desk.focus?.kind === "comment") {
+    onEssay("write_comment", { start: desk.focus.start, end: desk.focus.end, text: "" });
+    focusOn(null);
+  } else if (mark?.is_own) {
     desk.essay.marks = desk.essay.marks.filter((other) => other !== mark);
     onEssay("remove_mark", { key: mark.key });
-    return focusOn(null);
+    focusOn(null);
+  } else if (mark) {
+    const is_kept = !mark.is_kept;
+    for (const linked of linkedTo(mark)) linked.is_kept = is_kept;
+    onEssay("judge_mark", { key: mark.key, is_kept });
   }
-  mark.is_kept = !mark.is_kept;
-  onEssay("judge_mark", { key: mark.key, is_kept: mark.is_kept });
 }
 
 export async function rejectRule(scope) {
@@ -102,47 +156,23 @@ export async function rejectRule(scope) {
   }
 }
 
-export function openForm(form) {
-  if (!desk.focus) return say("First select some words: drag over them, or use the arrow keys.");
-  if (form === "comment" && !textOf(desk.focus)) return say("Select the words that the comment is about.");
-  focusOn(desk.focus, form);
-}
-
-export function writeMark(replacement, reason, code) {
-  const { start, end } = desk.focus;
-  onEssay("write_mark", { start, end, replacement, reason, code });
-  focusOn({ kind: "place", start, end });
-}
-
-export function writeComment(text) {
-  const { start, end } = desk.focus;
-  onEssay("write_comment", { start, end, text });
-  focusOn({ kind: "place", start, end });
-}
-
-export function writeEndComment(text) {
-  desk.essay.end_comment = text;
-  onEssay("write_end_comment", { text }, `end comment ${desk.essay.id}`);
-}
-
+/** Choosing the teacher's own level again gives it back to the model. */
 export function setLevel(level) {
-  desk.essay.level = level;
-  onEssay("set_level", { level: level === desk.essay.model_level ? "" : level });
+  desk.essay.own_level = level === desk.essay.own_level ? "" : level;
+  onEssay("set_level", { level: desk.essay.own_level });
 }
 
-export function setScore(essay_id, score, mark) {
-  score.shown = mark;
-  change("set_score", { essay_id, trait: score.trait, mark });
-}
-
-export async function undo() {
+/** `direction` is "undo" or "redo". */
+export async function travel(direction) {
   const { assignment: assignment_id } = place();
-  const done = await inTurn(async (send) => {
-    const change_id = await send("last_change", { assignment_id });
-    return change_id && send("undo", { assignment_id, change_id });
+  keepForm();
+  const outcome = await inTurn(async (send) => {
+    const next = (await send("undo_and_redo", { assignment_id }))[direction];
+    if (next) await send(direction, { assignment_id, change_id: next.id });
+    return next;
   });
-  if (!done?.result) return done && say("There is nothing to undo.");
-  const { essay_id, label } = done.result;
-  if (essay_id && essay_id !== place().essay) openEssay(essay_id);
-  say(`Undid ${label}.`);
+  if (!outcome) return;
+  const made = outcome.result;
+  if (made?.essay_id) openEssay(made.essay_id);
+  say(made ? `${direction === "undo" ? "Undid" : "Redid"} ${made.label}.` : `There is nothing to ${direction}.`);
 }

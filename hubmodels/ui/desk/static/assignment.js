@@ -1,61 +1,82 @@
 // One assignment: its heading, the progress of its marking, and its tabs.
 
-import { undo } from "./actions.js";
-import { h } from "./dom.js";
-import { essaysView, startMarking } from "./essays.js";
-import { NOT_KEPT, address, bar, button, count, page, save, trail, warning } from "./page.js";
+import { keepForm, travel } from "./actions.js";
+import { draftsThatAre } from "./boxes.js";
+import { NOT_KEPT, bar, button, count, download, slowButton, trail, warning } from "./controls.js";
+import { essaysView } from "./essays.js";
+import { address } from "./page.js";
+import { lessonView, progressView, reportView, sheetsView } from "./panels.js";
+import { questionsBanner } from "./questions.js";
 import { reviewView } from "./review.js";
-import { change, connection, query } from "./server.js";
+import { change, isSaving, query } from "./server.js";
+import { startMarking } from "./settings.js";
+import { html, keyed, nothing } from "./vendor/lit.js";
+
+const TABS = {
+  essays: { title: "Essays", view: essaysView },
+  review: { title: "Review", view: reviewView },
+  report: { title: "Report", view: reportView },
+  sheets: { title: "Sheets", view: sheetsView },
+  lesson: { title: "Lesson", view: lessonView },
+  progress: { title: "Progress", view: progressView },
+};
 
 export function assignmentView(at) {
   const assignment = query("assignment", { assignment_id: at.assignment });
-  if (!assignment) return null;
-  const tabs = { essays: "Essays", ...(assignment.essays ? { review: "Review", report: "Report", sheets: "Sheets", lesson: "Lesson", progress: "Progress" } : {}) };
-  const tab = at.tab in tabs ? at.tab : assignment.essays ? "review" : "essays";
-  const tabLink = ([name, title]) => h("a", { href: address({ ...at, tab: name }), "aria-current": name === tab && "page" }, title);
-  return h(".stack",
-    h("header.top",
-      trail([assignment.class_name, { class: assignment.class_id }], assignment.title),
-      assignment.essays > 0 && h("nav.tabs", { "aria-label": "Parts of the assignment" }, Object.entries(tabs).map(tabLink)),
-      toolbar(assignment, tab)),
-    !assignment.is_kept && warning(NOT_KEPT),
-    progress(assignment),
-    tab === "essays" ? essaysView(assignment) : tab === "review" ? reviewView(assignment, at.essay) : panel(assignment, tab));
+  if (!assignment) return "";
+  const tab = !assignment.essays ? "essays" : Object.hasOwn(TABS, at.tab) ? at.tab : "review";
+  const tabLink = ([name, { title }]) =>
+    html`<a href=${address({ ...at, tab: name })} aria-current=${name === tab ? "page" : nothing}>${title}</a>`;
+  return keyed(assignment.id, html`<div class="dk-stack">
+    <header class="dk-top">
+      ${trail(assignment.title, [assignment.class_name, { class: assignment.class_id }])}
+      ${assignment.essays ? html`<nav class="dk-tabs" aria-label="Parts of the assignment">${Object.entries(TABS).map(tabLink)}</nav>` : ""}
+      ${toolbar(assignment, tab)}
+    </header>
+    ${assignment.is_kept ? "" : warning(NOT_KEPT)}
+    ${markingView(assignment)}
+    ${tab === "review" ? questionsBanner(assignment) : ""}
+    ${TABS[tab].view(assignment, at)}
+  </div>`);
 }
 
-function toolbar({ id, essays, last_change, is_kept }, tab) {
-  const isExporting = page.busy.has("export");
-  return h(".actions",
-    h("span.saved", { class: { saving: connection.isSaving } }, connection.isSaving ? "Saving…" : is_kept && "Saved"),
-    tab === "review" && button("Undo", undo, { shortcut: "U", disabled: !last_change, title: last_change && `Undo ${last_change.label}` }),
-    essays > 0 && button(isExporting ? "Exporting…" : "Export", () => save("export", { assignment_id: id }), { style: "button.primary", disabled: isExporting }));
+function toolbar({ id, essays, is_kept }, tab) {
+  const travelButton = (label, direction, shortcut) => {
+    const next = query("undo_and_redo", { assignment_id: id })?.[direction];
+    return button(label, () => travel(direction), { shortcut, disabled: !next, title: next && `${label} ${next.label}` });
+  };
+  const exportAll = () => {
+    keepForm();
+    return download("export", { assignment_id: id });
+  };
+  return html`<div class="dk-actions">
+    <span class="dk-saved">${savedView(id, is_kept)}</span>
+    ${tab === "review" ? [travelButton("Undo", "undo", "U"), travelButton("Redo", "redo", "Y")] : ""}
+    ${essays ? slowButton("Export", exportAll) : ""}
+  </div>`;
 }
 
-function progress(assignment) {
-  const { id, essays, marked, is_marking, activity, failure, to_confirm, previous_id, class_id } = assignment;
+function savedView(assignmentId, isKept) {
+  const refused = draftsThatAre("refused").find((draft) => draft.place.assignment === assignmentId);
+  if (refused) return html`<a class="dk-chip" href=${address(refused.place)} title=${refused.refusal}>A box is not saved</a>`;
+  if (isSaving()) return "Saving…";
+  if (draftsThatAre("typed").length) return "Typing…";
+  return isKept ? "Saved" : "";
+}
+
+function markingView(assignment) {
+  const { id, essays, marked, is_marking, activity, failure } = assignment;
   if (is_marking) {
-    const text = marked && marked < essays ? `Marked ${marked} of ${essays}. You can review those now.` : activity || "Getting ready to mark.";
-    return h(".progress", h("span", text), bar(marked, essays, "Marking"), button("Stop", () => change("stop_marking", { assignment_id: id })));
+    const hasSome = marked > 0 && marked < essays;
+    return html`<div class="dk-progress">
+      <span>${hasSome ? `Marked ${marked} of ${essays}. You can review those now.` : activity || "Getting ready to mark."}</span>
+      ${bar(marked, essays, "Marking")}
+      ${button("Stop", () => change("stop_marking", { assignment_id: id }))}
+    </div>`;
   }
-  if (failure || marked < essays) {
-    return h(".progress.stopped", h("span", failure || `${count(essays - marked, "essay")} still to mark.`),
-      button("Carry on marking", () => startMarking(assignment, false)));
-  }
-  return previous_id && to_confirm > 0 && h("p.warning", "Drafts are paired only for students whose names you have confirmed. ",
-    h("a", { href: address({ class: class_id }) }, `Confirm ${count(to_confirm, "name")}`));
-}
-
-function panel({ id }, name) {
-  const args = { assignment_id: id, name };
-  const html = query("panel", args);
-  const onchange = (event) => {
-    const data = new FormData(event.currentTarget);
-    change("change_panel", { ...args, form: Object.fromEntries([...data.keys()].map((key) => [key, data.getAll(key)])) });
-  };
-  const onclick = (event) => {
-    const file = event.target.closest("[data-file]")?.dataset.file;
-    if (file) save("panel_file", { ...args, file });
-  };
-  if (html === undefined) return h("p.muted", "Working…");
-  return h("form.card.panel", { key: name, html, onchange, onclick, onsubmit: (event) => event.preventDefault() });
+  if (!failure && marked === essays) return "";
+  return html`<div class="dk-progress dk-stopped">
+    <span>${failure || `${count(essays - marked, "essay")} still to mark.`}</span>
+    ${button("Carry on marking", () => startMarking(assignment, false))}
+  </div>`;
 }

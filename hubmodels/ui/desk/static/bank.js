@@ -1,14 +1,17 @@
 // Comments that are saved to be used again.
 
-import { h } from "./dom.js";
-import { button, link } from "./page.js";
+import { button, link } from "./controls.js";
 import { change } from "./server.js";
+import { html } from "./vendor/lit.js";
 
-export function bankView(comments, use, typed) {
-  const saved = (text) => h("li",
-    button(text, () => use(text), { style: "phrase", title: text }),
-    link("×", () => change("forget_comment", { text }), { "aria-label": `Forget “${text}”`, tabindex: -1 }));
-  return h(".bank",
-    h("ul", { "aria-label": "Saved comments" }, comments.map(saved)),
-    link("+ Save to the comment bank", () => change("save_comment", { text: typed() })));
+/** `typed` is the text in the box above, and `write` changes it. */
+export function bankView(comments, typed, write) {
+  const saved = (text) => html`<li>
+    ${button(text, () => write(`${typed.trim()} ${text}`.trim()), { style: "dk-phrase", title: text })}
+    ${link("×", () => change("forget_comment", { text }), { name: `Forget “${text}”` })}
+  </li>`;
+  return html`<div class="dk-bank">
+    <ul aria-label="Saved comments">${comments.map(saved)}</ul>
+    ${link("+ Save to the comment bank", () => change("save_comment", { text: typed }))}
+  </div>`;
 }

@@ -1,79 +1,110 @@
 // The first screen: every class and assignment, the saved scorers, and where they are kept.
 
-import { h } from "./dom.js";
-import { NOT_KEPT, address, bar, button, count, deleteForGood, field, filePicker, go, link, page, rename, save, warning } from "./page.js";
-import { change, query, upload } from "./server.js";
+import { NOT_KEPT, bar, button, count, deleteForGood, download, field, filePicker, link, menu, rename, slowButton, warning } from "./controls.js";
+import { address, ask, go, say } from "./page.js";
+import { change, query } from "./server.js";
+import { html } from "./vendor/lit.js";
+
+const WELCOME = html`<ol class="dk-welcome">
+  <li><h3>Bring the essays</h3><p>Upload the download from your school’s system, or your own files, just as they are.</p></li>
+  <li><h3>Review the marks</h3><p>Each essay gets a level, scores and corrections. Reject, reword and add your own.</p></li>
+  <li><h3>Hand them back</h3><p>Export a sheet and a Word file for each student, and the grades for your school’s system.</p></li>
+</ol>`;
 
 export function classesView() {
   const home = query("classes");
-  if (!home) return null;
-  return h(".home",
-    h(".stack", !home.path && warning(NOT_KEPT), newAssignment(home.classes), home.classes.length ? home.classes.map(classCard) : welcome()),
-    h("aside.stack", scorersCard(home), home.path && dataCard(home.path)));
+  if (!home) return "";
+  return html`<div class="dk-home">
+    <div class="dk-stack">
+      ${home.path ? "" : warning(NOT_KEPT)}
+      ${newAssignment(home.classes)}
+      ${home.classes.length ? home.classes.map(classCard) : WELCOME}
+    </div>
+    <aside class="dk-stack">${home.can_fit ? scorersCard(home) : ""}${home.path && dataCard(home)}</aside>
+  </div>`;
 }
 
 function newAssignment(classes) {
-  const onsubmit = async (event) => {
+  const onSubmit = async (event) => {
     event.preventDefault();
     const made = await change("new_assignment", Object.fromEntries(new FormData(event.target)));
     if (made) go({ assignment: made.result, tab: "essays" });
   };
-  const input = (name, props) => h("input", { name, required: true, autocomplete: "off", ...props });
-  return h("form.card.new", { onsubmit },
-    h("h3", "New assignment"),
-    field("Class", input("class_name", { list: "dk-classes", placeholder: "9B English" })),
-    field("Title", input("title", { placeholder: "Phones at school" })),
-    h("datalist", { id: "dk-classes" }, classes.map(({ name }) => h("option", name))),
-    h("button.button.primary", "Add essays"));
-}
-
-function welcome() {
-  const steps = [
-    ["Bring the essays", "Upload the download from Moodle, Canvas, Teams or Google, or your own files, just as they are."],
-    ["Review the marks", "Each essay gets a level, scores and corrections. Reject, reword and add your own."],
-    ["Hand them back", "Export a sheet and a Word file for each student, and the grades for your school’s system."],
-  ];
-  return h("ol.welcome", steps.map(([title, text]) => h("li", h("h3", title), h("p", text))));
+  return html`<form class="dk-card dk-new" autocomplete="off" @submit=${onSubmit}>
+    <h3>New assignment</h3>
+    ${field("Class", html`<input name="class_name" required list="dk-classes" placeholder="9B English">`)}
+    ${field("Title", html`<input name="title" required placeholder="Phones at school">`)}
+    <datalist id="dk-classes">${classes.map(({ name }) => html`<option>${name}</option>`)}</datalist>
+    <button class="dk-button dk-primary">Add essays</button>
+  </form>`;
 }
 
 function classCard({ id, name, students, to_confirm, assignments }) {
   const loss = `It has ${count(assignments.length, "assignment")} and ${count(students, "student")}. All their essays and your reviews will go.`;
-  return h("section.card.class", { key: id, "aria-label": name },
-    h("header",
-      h("h3", name),
-      h("a", { href: address({ class: id }) }, count(students, "student")),
-      to_confirm > 0 && h("a.chip", { href: address({ class: id }) }, `${count(to_confirm, "name")} to confirm`),
-      h(".actions",
-        link("Rename", () => rename("rename_class", { class_id: id }, "class", name)),
-        link("Delete", () => deleteForGood("delete_class", { class_id: id }, name, loss)))),
-    assignments.map(assignmentRow));
+  return html`<section class="dk-card dk-class" aria-label=${name}>
+    <header>
+      <h3>${name}</h3>
+      <a href=${address({ class: id })}>${count(students, "student")}</a>
+      ${to_confirm ? html`<a class="dk-chip" href=${address({ class: id })}>${count(to_confirm, "name")} to confirm</a>` : ""}
+      <div class="dk-actions">
+        ${link("Rename", () => rename("rename_class", { class_id: id }, "class", name))}
+        ${link("Delete", () => deleteForGood("delete_class", { class_id: id }, name, loss))}
+      </div>
+    </header>
+    ${assignments.map(assignmentRow)}
+  </section>`;
 }
 
 function assignmentRow({ id, title, created, essays, marked, reviewed }) {
-  const day = new Date(`${created}T12:00`).toLocaleDateString("en-GB", { day: "numeric", month: "short", year: "numeric" });
-  const [done, verb] = marked < essays ? [marked, "marked"] : [reviewed, "reviewed"];
-  return h("a.assignment", { href: address({ assignment: id }) },
-    h("b", title), h("span.muted", day),
-    bar(done, essays, verb), h("span.muted", essays ? `${done} of ${essays} ${verb}` : "No essays yet"));
+  const day = new Date(`${created}T12:00`).toLocaleDateString("en-GB", { dateStyle: "medium" });
+  const verb = marked < essays ? "marked" : "reviewed";
+  const done = marked < essays ? marked : reviewed;
+  return html`<a class="dk-assignment" href=${address({ assignment: id })}>
+    <b>${title}</b><span class="dk-muted">${day}</span>${bar(done, essays, verb)}
+    <span class="dk-muted">${essays ? `${done} of ${essays} ${verb}` : "No essays yet"}</span>
+  </a>`;
 }
 
-export const importScorer = ([file]) => upload("import_scorer", {}, file);
+export const importScorer = ([file]) => change("import_scorer", {}, file);
 
 function scorersCard({ scorers, path }) {
-  const row = ({ id, name }) => h("li", h("span", name), h(".actions",
-    link("Save", () => save("export_scorer", { scorer_id: id }), { "aria-label": `Save ${name}` }),
-    link("Delete", () => deleteForGood("delete_scorer", { scorer_id: id }, name, "You would need to fit it again."), { "aria-label": `Delete ${name}` })));
-  return (path || scorers.length > 0) && h("section.card",
-    h("h3", "Your scorers"),
-    scorers.length ? h("ul.list", scorers.map(row)) : h("p.muted", "A scorer learns your way of marking. Make one in Your rubric."),
-    path && filePicker("Import a scorer", importScorer, { accept: ".zip" }));
+  const row = ({ id, name }) => html`<li>
+    <span>${name}</span>
+    <div class="dk-actions">
+      ${link("Save", () => download("export_scorer", { scorer_id: id }), { name: `Save ${name}` })}
+      ${link("Delete", () => deleteForGood("delete_scorer", { scorer_id: id }, name, "You would need to fit it again."), { name: `Delete ${name}` })}
+    </div>
+  </li>`;
+  return html`<section class="dk-card">
+    <h3>Your scorers</h3>
+    <p class="dk-muted">A scorer learns your way of marking.</p>
+    <ul class="dk-list">${scorers.map(row)}</ul>
+    <div class="dk-buttons">
+      ${button("Your rubric", () => go({ tab: "rubric" }))}
+      ${path && filePicker("Import a scorer", importScorer, { accept: ".zip" })}
+    </div>
+  </section>`;
 }
 
-function dataCard(path) {
-  return h("section.card",
-    h("h3", "Your data"),
-    h("p.muted", "Every change is saved as you make it, in one file:"),
-    h("code.path", path),
-    h("p.muted", "To go back to a backup, close hubmodels and put the backup in that file’s place."),
-    button("Save a backup", () => save("backup"), { disabled: page.busy.has("backup") }));
+async function restore(title, choice, restoreWith) {
+  const body = html`${choice}<p>It takes the place of all your classes. A backup of them as they are now is kept first.</p>`;
+  const answer = await ask({ title, body, action: "Restore", isDanger: true });
+  if (answer && (await restoreWith(answer))) say("The backup is restored.");
+}
+
+function dataCard({ path }) {
+  const backups = query("automatic_backups") ?? [];
+  const restoreFile = ([file]) => restore(`Restore ${file.name}?`, "", () => change("restore_backup", {}, file));
+  const restoreAutomatic = () =>
+    restore("Restore which backup?", menu("Backup", backups.map((name) => [name, name])), (name) => change("restore_automatic_backup", { name }));
+  return html`<section class="dk-card">
+    <h3>Your data</h3>
+    <p class="dk-muted">Every change is saved as you make it, in one file:</p>
+    <code class="dk-path">${path}</code>
+    <div class="dk-buttons">
+      ${slowButton("Save a backup", () => download("backup"), button)}
+      ${filePicker("Restore from a file", restoreFile, { accept: ".sqlite" })}
+      ${backups.length ? link("Restore an automatic backup…", restoreAutomatic) : ""}
+    </div>
+  </section>`;
 }

@@ -1,15 +1,21 @@
 // The essay's text with its marks, its comments and the selection. The student's words are never changed.
+// Spaces show here, so no template of the text may have a line break between its tags.
 
-import { commentFocus, desk, focusOn, markFocus, textOf } from "./actions.js";
+import { commentFocus, desk, focusOn, lengthOf, markFocus, textOf, wordSpans } from "./actions.js";
 import { cardView } from "./card.js";
-import { h, remembered } from "./dom.js";
+import { classes } from "./controls.js";
+import { guard, html, nothing } from "./vendor/lit.js";
 
 export function paperView(essay, choices) {
-  const { id, marks, comments, set_aside, text } = essay;
-  return h(".paper", textView({ id, marks, comments, set_aside, text }, desk.focus), cardView(essay, choices));
+  const basis = JSON.stringify([essay.text, essay.marks, essay.comments, essay.set_aside, essay.unfinished, desk.focus]);
+  return html`<div class="dk-paper">
+    <div class="dk-text" lang="en" @click=${onClick}>${guard([basis], () => textView(essay))}</div>
+    ${essay.unfinished.length ? html`<p class="dk-legend"><span class="dk-unfinished"></span> A sentence that may need more work</p>` : ""}
+    ${cardView(essay, choices)}
+  </div>`;
 }
 
-const textView = remembered((essay) => {
+function textView(essay) {
   const parts = [];
   let position = 0;
   for (const mark of essay.marks) {
@@ -17,73 +23,77 @@ const textView = remembered((essay) => {
     parts.push(pieces(essay, position, start), markView(essay, mark, start));
     position = Math.max(start, mark.end);
   }
-  parts.push(pieces(essay, position, [...essay.text].length));
-  return h(".text", { lang: "en", onclick }, parts);
-});
+  return [...parts, pieces(essay, position, lengthOf(essay.text))];
+}
 
-/** The text from `start` to `end`, cut wherever a comment, the task’s text or the selection begins or ends. */
+/** The text from `start` to `end`, cut wherever anything that is drawn on it begins or ends. */
 function pieces(essay, start, end) {
-  const selection = ["words", "comment"].includes(desk.focus?.kind) ? desk.focus : null;
-  const edges = [...essay.comments, ...essay.set_aside, ...(selection ? [selection] : [])].flatMap((span) => [span.start, span.end]);
+  const selection = ["words", "comment"].includes(desk.focus?.kind) ? [desk.focus] : [];
+  const edges = [...essay.comments, ...essay.set_aside, ...essay.unfinished, ...selection].flatMap((span) => [span.start, span.end]);
   const cuts = [...new Set([start, ...edges.filter((edge) => start < edge && edge < end), end])].sort((a, b) => a - b);
   return cuts.slice(1).map((to, index) => {
     const from = cuts[index];
     const holds = (span) => span.start <= from && to <= span.end;
-    const comment = essay.comments.findLast(holds);
-    const props = { "data-start": from, "data-comment": comment && essay.comments.indexOf(comment) };
+    const comment = essay.comments.findLastIndex(holds);
     const aside = essay.set_aside.some(holds);
-    const classes = { aside, commented: comment, focus: selection && holds(selection) };
-    return h("span", { ...props, class: classes, title: aside && "Not the student’s own writing, so not marked" }, textOf({ start: from, end: to }));
+    const unfinished = essay.unfinished.some((sentence) => sentence.end === to);
+    return html`<span class=${classes({ aside, unfinished, commented: comment >= 0, focus: selection.some(holds) })}
+      data-start=${from} data-comment=${comment >= 0 ? comment : nothing}
+      title=${aside ? "Not the student’s own writing, so not marked" : nothing} .textContent=${textOf({ start: from, end: to })}></span>`;
   });
 }
 
 function markView(essay, mark, start) {
-  const [isFlag, written, end] = [mark.replacement === null, textOf(mark), Math.max(start, mark.end)];
-  const [fix, isFixed] = [mark.replacement ?? "", mark.is_kept && !isFlag];
+  const written = textOf(mark);
+  const fix = mark.replacement ?? "";
+  const isFlag = mark.replacement === null;
+  const isFixed = mark.is_kept && !isFlag;
   // A space that ends the mark goes after its code, which would otherwise seem to be the next word's.
-  const endsInSpace = isFixed && (/\S $/.test(fix) || (!fix && /\S $/.test(written)));
-  const words = pieces(essay, start, endsInSpace && written.endsWith(" ") ? Math.max(start, end - 1) : end);
+  const endsInSpace = isFixed && /\S $/.test(fix || written);
+  const end = endsInSpace && written.endsWith(" ") ? mark.end - 1 : mark.end;
+  const words = pieces(essay, start, Math.max(start, end));
   const shown = isFixed
-    ? [written && h("del", words), fix && h("ins.added", endsInSpace ? fix.slice(0, -1) : fix)]
-    : [!written.trim() && h("span.added", "‸"), words];
-  const classes = { flag: isFlag, rejected: !mark.is_kept, own: mark.is_own, focus: mark.key === desk.focus?.key };
-  const code = mark.is_kept && h("sup.added", mark.code);
-  return h("span.mark", { class: classes, "data-key": mark.key, title: mark.title }, shown, code, endsInSpace && " ");
+    ? [written && html`<del>${words}</del>`, fix && html`<ins class="dk-added">${endsInSpace ? fix.slice(0, -1) : fix}</ins>`]
+    : [written.trim() ? "" : html`<span class="dk-added">‸</span>`, words];
+  const code = mark.is_kept ? html`<sup class="dk-added">${mark.code}</sup>` : "";
+  const style = classes({ mark: true, flag: isFlag, rejected: !mark.is_kept, own: mark.is_own, focus: mark.key === desk.focus?.key });
+  return html`<span class=${style} data-key=${mark.key} title=${mark.title}>${shown}${code}${endsInSpace ? " " : ""}</span>`;
 }
 
-function onclick(event) {
-  if (desk.form) return; // A stray click must not throw away what is being typed.
+function onClick(event) {
   const span = selectedSpan(event.currentTarget);
-  const [key, comment] = [event.target.closest("[data-key]")?.dataset.key, event.target.dataset.comment];
+  const key = event.target.closest("[data-key]")?.dataset.key;
+  const { comment } = event.target.dataset;
   if (span) {
     getSelection().removeAllRanges();
     focusOn({ kind: "words", ...span });
   } else if (key) focusOn(markFocus(desk.essay.marks.find((mark) => mark.key === key)));
   else if (comment) focusOn(commentFocus(desk.essay.comments[comment]));
-  else focusOn(wordAt(event));
+  else focusOn(desk.focus?.kind === "words" ? null : wordAt(event.target));
 }
 
+/** The place in the essay that is `units` into a piece. */
+const offsetIn = (piece, units) => Number(piece.dataset.start) + lengthOf(piece.textContent.slice(0, units));
+
 /** One tap selects a word, since dragging is hard on a phone. */
-function wordAt(event) {
-  const selection = getSelection();
-  if (!event.target.dataset.start || !event.target.contains(selection.anchorNode) || desk.focus?.kind === "words") return null;
-  const [text, at] = [event.target.textContent, selection.anchorOffset];
-  const [before, after] = [text.slice(0, at).match(/[\p{L}\p{M}\p{N}'’]*$/u)[0], text.slice(at).match(/^[\p{L}\p{M}\p{N}'’]*/u)[0]];
-  const middle = Number(event.target.dataset.start) + [...text.slice(0, at)].length;
-  return before || after ? { kind: "words", start: middle - [...before].length, end: middle + [...after].length } : null;
+function wordAt(piece) {
+  const { anchorNode, anchorOffset } = getSelection();
+  if (!piece.dataset.start || !piece.contains(anchorNode)) return null;
+  const at = offsetIn(piece, anchorOffset);
+  const word = wordSpans().find(({ start, end }) => start <= at && at <= end);
+  return word ? { kind: "words", ...word } : null;
 }
 
 /** The student's own words that are selected, without the spaces around them. */
 function selectedSpan(text) {
-  const selection = getSelection();
-  if (selection.isCollapsed) return null;
-  const range = selection.getRangeAt(0);
+  if (getSelection().isCollapsed) return null;
+  const range = getSelection().getRangeAt(0);
   const touched = [...text.querySelectorAll("[data-start]")].filter((piece) => range.intersectsNode(piece.firstChild));
   if (!touched.length) return null;
-  const offset = (piece, node, at, otherwise) =>
-    Number(piece.dataset.start) + [...piece.textContent.slice(0, node === piece.firstChild ? at : otherwise)].length;
-  const start = offset(touched[0], range.startContainer, range.startOffset, 0);
-  const end = offset(touched.at(-1), range.endContainer, range.endOffset, undefined);
+  const first = touched[0];
+  const last = touched.at(-1);
+  const start = offsetIn(first, range.startContainer === first.firstChild ? range.startOffset : 0);
+  const end = offsetIn(last, range.endContainer === last.firstChild ? range.endOffset : Infinity);
   const words = textOf({ start, end });
   if (!words.trim()) return start < end ? { start, end } : null;
   return { start: start + words.length - words.trimStart().length, end: end - (words.length - words.trimEnd().length) };

@@ -1,20 +1,27 @@
 // Changes go to the server one at a time, in order, and are sent again until they arrive.
 // Screens read through `query`, which answers from memory and fetches whatever may be out of date.
 
+import { redraw, say } from "./page.js";
+
 const BASE = new URL("..", import.meta.url);
 const POLL_MS = 1500;
 const RETRY_MS = 1000;
+const LOCKED = 401;
 const GONE = 410;
+const LOST = "The connection is lost. Keep this page open: your changes will be saved when it is back.";
+// Where nothing is kept, this names the page's own classes on the server.
+const PAGE_KEY = crypto.getRandomValues(new Uint32Array(8)).join("-");
 
 const pending = [];
 const answers = new Map();
 let changesMade = 0;
 let epoch = 0;
-let revision;
 let first;
-let hooks;
 
-export const connection = { isLost: false, get isSaving() { return pending.length > 0; } };
+export const connection = { problem: "" };
+export const isSaving = () => pending.length > 0;
+/** Whether the screen shows every change so far. */
+export const isUpToDate = () => !isSaving() && ![...answers.values()].some((entry) => entry.isStale);
 
 class Refusal extends Error {
   constructor(message, status) {
@@ -25,113 +32,125 @@ class Refusal extends Error {
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
+/** The secret moves from the address to storage, where a page from before a restart finds the new one. */
+function token() {
+  const address = new URL(location.href);
+  try {
+    if (address.searchParams.has("token")) {
+      localStorage.setItem("hubmodels-token", address.searchParams.get("token"));
+      address.searchParams.delete("token");
+      history.replaceState(null, "", address);
+    }
+    return localStorage.getItem("hubmodels-token") ?? "";
+  } catch {
+    return address.searchParams.get("token") ?? ""; // The browser allows this page no storage.
+  }
+}
+
 function post(path, body, keepalive = false) {
-  return fetch(new URL(path, BASE), { method: "POST", body, keepalive, headers: { "X-Desk-Page": window.deskPage } });
+  const headers = { "X-Desk-Page": PAGE_KEY, "X-Desk-Token": encodeURIComponent(token()) };
+  return fetch(new URL(path, BASE), { method: "POST", body, keepalive, headers });
 }
 
 /** Waits for the server to answer, and throws only if it refuses. */
 async function send(name, args = {}, file = null) {
+  const body = file ? await withFile(args, file) : JSON.stringify(args);
   for (;;) {
+    let problem = LOST;
     try {
-      const path = file ? `call/${name}?${new URLSearchParams(args)}` : `call/${name}`;
-      const response = await post(path, file ?? JSON.stringify(args));
-      if (response.status > 500) throw new Error("A proxy cannot reach the server.");
-      const about = response.headers.get("X-Desk-File");
+      const response = await post(`call/${name}`, body);
       const isJson = response.headers.get("Content-Type") === "application/json";
-      const body = await (isJson ? response.json() : response.blob());
-      setLost(false);
-      if (!response.ok) throw new Refusal(body.error ?? "Something went wrong. Reload the page.", response.status);
-      return about ? { ...JSON.parse(decodeURIComponent(about)), blob: body } : body;
+      const answer = await (isJson ? response.json() : response.blob());
+      if (response.status === LOCKED) problem = answer.error ?? LOST;
+      else if (response.status <= 500) return opened(response, answer); // Past that, a proxy cannot reach the server.
     } catch (error) {
       if (error instanceof Refusal) throw error;
-      setLost(true);
-      await pause(RETRY_MS);
     }
+    setProblem(problem);
+    await pause(RETRY_MS);
   }
 }
 
-function setLost(isLost) {
-  if (connection.isLost === isLost) return;
-  connection.isLost = isLost;
-  hooks.redraw();
+async function withFile(args, file) {
+  const content = await file.arrayBuffer().catch(() => {
+    throw new Error(`${file.name} could not be opened. If it is a folder, zip it first.`);
+  });
+  return new Blob([JSON.stringify({ ...args, name: file.name }), "\n", content], { type: "application/octet-stream" });
 }
 
-/** Resolves to {result} or, once the refusal has been shown, to null. `job` is given `send`. */
+function opened(response, answer) {
+  setProblem("");
+  if (!response.ok) throw new Refusal(answer.error ?? "Something went wrong. Reload the page.", response.status);
+  const about = response.headers.get("X-Desk-File");
+  return about ? { ...JSON.parse(decodeURIComponent(about)), blob: answer } : answer;
+}
+
+function setProblem(problem) {
+  if (connection.problem !== problem) redraw();
+  connection.problem = problem;
+}
+
+/** Resolves to {result} or, once the refusal has been shown, to null. */
+const outcomeOf = (job) => job.then((result) => ({ result }), (error) => say(error.message, true) ?? null);
+
+/** Runs `job`, which is given `send`, after those before it. One that still waits gives way to the next in its `slot`. */
 export function inTurn(job, slot = null) {
   changesMade += 1;
   return new Promise((resolve) => {
-    const waiting = pending.length > 1 && slot && pending.at(-1).slot === slot ? pending.pop() : null;
-    waiting?.resolve(null);
-    if (pending.push({ job, slot, resolve }) === 1) drain();
-    hooks.redraw();
+    if (pending.length > 1 && slot && pending.at(-1).slot === slot) pending.pop().resolve(null);
+    pending.push({ job, slot, resolve });
+    if (pending.length === 1) drain();
+    redraw();
   });
 }
 
-/** A change that is still waiting gives way to a newer one with the same `slot`. */
-export const change = (name, args, slot) => inTurn((ask) => ask(name, args), slot);
-
-export function upload(name, args, file) {
-  return inTurn(async (ask) => {
-    const content = await file.arrayBuffer().catch(() => {
-      throw new Error(`${file.name} could not be opened. If it is a folder, zip it first.`);
-    });
-    return ask(name, { ...args, name: file.name }, content);
-  });
-}
+export const change = (name, args, file = null) => inTurn((ask) => ask(name, args, file));
 
 async function drain() {
   while (pending.length) {
-    const { job, resolve } = pending[0];
-    const outcome = await job(send).then((result) => ({ result }), (error) => hooks.refused(error) ?? null);
-    pending.shift();
-    resolve(outcome);
+    const outcome = await outcomeOf(pending[0].job(send));
+    pending.shift().resolve(outcome);
   }
   epoch += 1;
-  hooks.redraw();
+  redraw();
 }
 
-/** Saves a file, made after every change so far. Resolves to its notes. */
-export async function download(name, args) {
+/** For a slow call. It follows every change so far, and holds up no later one. */
+export async function request(name, args, file = null) {
   await inTurn(async () => {});
-  try {
-    const file = await send(name, args);
-    const link = Object.assign(document.createElement("a"), { download: file.name, href: URL.createObjectURL(file.blob) });
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-    return file.notes;
-  } catch (error) {
-    hooks.refused(error);
-    return [];
-  }
+  return outcomeOf(send(name, args, file));
 }
 
 /**
  * The answer, or undefined until there is one. With a `version`, it is fetched again only when that changes.
  * The others wait for one that `isFirst`.
  */
-export function query(name, args = {}, { version, isFirst } = {}) {
+export function query(name, args = {}, { version = undefined, isFirst = false } = {}) {
   const key = JSON.stringify([name, args]);
   if (!answers.has(key)) answers.set(key, {});
   const entry = answers.get(key);
   const wanted = version ?? epoch;
   entry.isUsed = true;
-  if (entry.version !== wanted && !entry.isFetching && !pending.length) {
+  entry.isStale = entry.version !== wanted;
+  if (entry.isStale && !entry.isFetching && !isSaving()) {
     entry.isFetching = true;
     const fetched = () => refresh(entry, name, args, wanted);
     if (isFirst) first = fetched();
     else Promise.resolve().then(() => first).then(fetched);
   }
   if (entry.error) throw entry.error;
-  return version === undefined || entry.version === version ? entry.value : undefined;
+  return version !== undefined && entry.isStale ? undefined : entry.value;
 }
 
 async function refresh(entry, name, args, version) {
   const changesBefore = changesMade;
-  const answer = pending.length ? null : await send(name, args).then((value) => ({ value, error: null }), (error) => ({ error }));
+  if (!isSaving()) {
+    const answer = await send(name, args).then((value) => ({ value, error: null }), (error) => ({ error }));
+    // An answer from before a change would take that change off the screen.
+    if (changesBefore === changesMade) Object.assign(entry, answer, { version });
+  }
   entry.isFetching = false;
-  // An answer from before a change would take that change off the screen.
-  if (answer && changesBefore === changesMade) Object.assign(entry, answer, { version });
-  hooks.redraw();
+  redraw();
 }
 
 export function forgetUnusedAnswers() {
@@ -141,15 +160,16 @@ export function forgetUnusedAnswers() {
   }
 }
 
-export async function connect(given) {
-  hooks = given;
-  addEventListener("beforeunload", (event) => pending.length && event.preventDefault());
+/** Follows changes from elsewhere: the marking, another page, or the command. */
+export async function connect() {
   addEventListener("pagehide", () => post("leave", null, true).catch(() => {}));
+  let revision;
   for (;;) {
     const now = await send("revision").catch(() => revision);
     if (now !== revision) {
-      [revision, epoch] = [now, epoch + 1];
-      hooks.redraw();
+      revision = now;
+      epoch += 1;
+      redraw();
     }
     await pause(POLL_MS);
   }

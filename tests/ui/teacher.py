@@ -1,0 +1,39 @@
+"""What a teacher does in the browser, for the desk's tests."""
+
+import json
+import zipfile
+
+from playwright.sync_api import expect
+
+ANA = "😀 He like tennis. My aunt has three rabbit in the <b>garden</b>."
+CLASS = [("Name", "Essay"), ("Ana", ANA), ("Ben", "She like our old school and i like it too.")]
+# Long enough to be given a level and scores.
+LONG = (
+    "My sister like music. Every evening she plays the old piano in our kitchen while my father cooks dinner. "
+    "Our neighbours sometimes come to listen, and afterwards we all eat together in the garden behind the house."
+)
+
+
+def new_assignment(page, class_name, title="Sport"):
+    page.get_by_label("Class", exact=True).fill(class_name)
+    page.get_by_label("Title").fill(title)
+    page.get_by_role("button", name="Add essays").click()
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def saved(page):
+    expect(page.locator(".dk-saved")).to_have_text("Saved")
+
+
+def exported(page):
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Export").click()
+    return download.value.suggested_filename, zipfile.ZipFile(download.value.path())
+
+
+def results(page):
+    return list(map(json.loads, exported(page)[1].read("results.jsonl").splitlines()))
