@@ -1,6 +1,6 @@
 """Mends the words of a PDF that gives a ligature the code of another character, as in "EducaOon"."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import product
 
 import regex
@@ -12,6 +12,7 @@ _WORD_ZIPF = 2.5
 _COMMON_ZIPF = 4.0
 _MAX_WORD_CHARACTERS = 30
 _MAX_IN_A_WORD = 4
+_LONG_WORD = 7
 
 
 def with_ligatures_mended(text: str) -> str:
@@ -34,19 +35,21 @@ def _stand_ins(text: str) -> dict[str, list[str]]:
                     mended.setdefault((character, ligature), set()).add(whole.lower())
     found: dict[str, list[str]] = {}
     for (character, ligature), words in sorted(mended.items(), key=lambda item: -len(item[1])):
-        if _is_proven(character, ligature, len(words), text):
+        if _is_proven(character, ligature, words, text):
             found.setdefault(character, []).append(ligature)
     return found
 
 
-def _is_proven(character: str, ligature: str, words: int, text: str) -> bool:
+def _is_proven(character: str, ligature: str, words: Collection[str], text: str) -> bool:
     """A student's own slips, such as "leter" or "informason", must stay."""
     if character.lower() in ligature or character in "'’":
         return False
     if character.islower():
         # A font that has the ligature uses it everywhere, so the pair is never spelt out.
-        return words >= 3 and ligature not in text
-    return words >= 2 or (character not in _PUNCTUATION and ligature not in text)
+        return len(words) >= 3 and ligature not in text
+    # Two short words with no space after a mark, as in "no.on", can fit by chance.
+    is_telling = character not in _PUNCTUATION or max(map(len, words)) >= _LONG_WORD
+    return len(words) >= 2 or (is_telling and ligature not in text)
 
 
 def _mended(word: str, stand_ins: Mapping[str, Sequence[str]]) -> str:

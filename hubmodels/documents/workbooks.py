@@ -45,6 +45,7 @@ def xlsx_tabs(data: bytes) -> list[Tab]:
 
 
 def xls_tabs(data: bytes) -> list[Tab]:
+    _check_sectors(data)
     try:
         book = xlrd.open_workbook(file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO())
     except xlrd.XLRDError as error:
@@ -87,6 +88,18 @@ def html_tabs(markup: str) -> list[Tab]:
         return ((number, column, text) for number, row in enumerate(rows, 1) for column, text in enumerate(row))
 
     return _filled(_tab(f"Table {place}", cells(rows)) for place, rows in enumerate(html_tables(markup), 1))
+
+
+def _check_sectors(data: bytes) -> None:
+    """In a small damaged file, xlrd follows a loop of sectors until the memory is full."""
+    container = xlrd.compdoc.CompDoc(data, logfile=io.StringIO())
+    for entry in container.dirlist:
+        if entry.name.lower() in ("workbook", "book") and entry.tot_size < container.min_size_std_stream:
+            sector = entry.first_SID
+            for _ in container.SSAT:
+                sector = container.SSAT[sector] if sector >= 0 else sector
+            if sector >= 0:
+                raise ValueError("The sectors form a loop.")
 
 
 def _ods_cells(table: Any) -> Iterator[_Cell]:

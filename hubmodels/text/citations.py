@@ -34,6 +34,7 @@ _ENTRY = regex.compile(
     rf"\[\d+\]|[^\w\n]*+(?:\d+[.)] )?(?:(?:\p{{Ll}}+ ){{0,2}}(?:{_NAME} )?{_NAME}, \p{{Lu}}(?:\.|[\p{{L}} ]{{1,25}}\.)"
     rf"|.{{0,120}}?(?:\({_YEAR}|[.,;] {_YEAR}[.;:]|[.,] {_YEAR}$)|.{{0,400}}?(?:https?://|www\.|\bdoi\b))"
 )
+_FULL_STOP = regex.compile(r"(?r)\.\s*")
 # An entry can run on over this many more lines.
 _WRAPPED_LINES = 2
 
@@ -74,6 +75,6 @@ def _end_of_entries(text: str, start: int) -> int | None:
         if end is None or strays > _WRAPPED_LINES:
             break
         is_next_line = text[end : line.start()].count("\n") == 1
-        if is_next_line and not text[:end].rstrip().endswith("."):
+        if is_next_line and not _FULL_STOP.match(text, 0, end):
             end = line.end()
     return end

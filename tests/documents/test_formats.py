@@ -114,6 +114,7 @@ def test_a_workbook_with_a_title_and_a_sheet_of_notes(tmp_path):
         ("b.doc", b"not Word's", "damaged"),
         ("b.rtf", b"not Word's", "damaged"),
         ("b.xls", (HARD / "marks.xls").read_bytes()[:2000], "b.xls"),
+        ("b.xls", (HARD / "xls_looping_sectors.xls").read_bytes(), "damaged"),
         ("b.ods", zipped({"a": "b"}), "damaged"),
         ("b.gdoc", b"{}", "Google Doc"),
         ("b.pages", b"x", "Save it as"),
@@ -237,8 +238,16 @@ def test_any_stand_in_for_a_ligature_is_mended(stand_ins):
     assert with_ligatures_mended(broken.replace(f"le{stand_ins[2]} ", "left ")) == text
 
 
+def test_one_long_word_is_proof_of_a_ligature():
+    assert (
+        with_ligatures_mended("It is ;me to buy a ;cket at the sta;on.") == "It is time to buy a ticket at the station."
+    )
+
+
 def test_a_students_own_slips_are_no_ligatures():
-    text = "Li's leter is beter, but a litle late. On YouTube the nason's stason asks a queson.Then we stop."
+    text = (
+        "Li's leter is beter, but a litle late. On YouTube the nason's stason asks a queson.Then we stop, no.on goes."
+    )
     assert with_ligatures_mended(text) == text
 
 
