@@ -11,7 +11,7 @@ from hubmodels.assessment.records import Assessment
 from hubmodels.core.scales import CEFR_LEVELS, Scale, weak_notice
 from hubmodels.reports import exams
 from hubmodels.reports.examples import Example, example_of
-from hubmodels.reports.feedback import shared_names, shown_name
+from hubmodels.reports.feedback import draft_counts, shared_names, shown_name
 from hubmodels.reports.focus import sureness
 from hubmodels.reports.gradebook import doubts
 from hubmodels.reports.needs import Need, needs_of
@@ -69,7 +69,7 @@ class ClassReport:
             options=self._options,
             names=[name for name, _ in essays],
             doubtful=[(name, " ".join(reasons)) for name, record in essays if (reasons := doubts(record))],
-            drafts=[(name, record.revision) for name, record in essays if record.revision],
+            drafts=[(name, draft_counts(record)) for name, record in essays if record.revision],
             needs=shown,
             example=self._example,
             other_needs=needs[len(shown) :],

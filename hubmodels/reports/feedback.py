@@ -7,13 +7,13 @@ from collections.abc import Collection, Iterable, Mapping
 from hubmodels.assessment.records import Assessment, Comment, Remark, shown_mark
 from hubmodels.core.scales import Scale, weak_notice
 from hubmodels.reports.examples import example_of
-from hubmodels.reports.focus import MECHANICS, TOPICS_TAUGHT, Focus, Mark, focus_on
+from hubmodels.reports.focus import MECHANICS, TOPICS_TAUGHT, Focus, focus_on, remaining
 from hubmodels.reports.options import SheetOptions
 from hubmodels.reports.pieces import is_gap
 from hubmodels.reports.spoilers import Spoilers
 from hubmodels.reports.teaching import reason_for
 from hubmodels.text.counting import count_words
-from hubmodels.text.edits import Edit, Flag
+from hubmodels.text.edits import Edit, Flag, corrections
 from hubmodels.text.normalise import plain
 from hubmodels.text.screening import is_too_short
 
@@ -100,10 +100,6 @@ def pointer(text: str, remark: Remark) -> str:
     return ", ".join(quoted(text, *span) for span in spans) + more
 
 
-def place_quoted(text: str, mark: Mark) -> str:
-    return quoted(text, *_with_neighbours(text, mark.start, mark.end))
-
-
 def _with_neighbours(text: str, start: int, end: int) -> tuple[int, int]:
     before = text[max(0, start - _CONTEXT_CHARACTERS) : start]
     after = text[end : end + _CONTEXT_CHARACTERS]
@@ -162,11 +158,25 @@ def fixed_in_words(record: Assessment) -> str:
     return "We compared this text with your last one."
 
 
-def still_marked(record: Assessment, focus: Focus) -> list[Mark]:
-    """The sheet's marks that the last draft had too, the teacher's first."""
-    remaining = {(mark.start, mark.end) for mark in record.revision.remaining} if record.revision else set()
-    found = [mark for mark in focus.marks if (mark.start, mark.end) in remaining]
-    return sorted(found, key=lambda mark: not mark.by_teacher)
+def draft_counts(record: Assessment) -> dict[str, int]:
+    """What became of the last draft's corrections, and how many are new, under the headings that a teacher sees."""
+    assert record.revision is not None
+    still_there = len(remaining(record))
+    return {
+        "Fixed": len(record.revision.fixed),
+        "Still there": still_there,
+        "New": len(corrections(record.errors)) - still_there,
+        "Changed, not checked": len(record.revision.changed),
+        "Cut out, not fixed": len(record.revision.removed),
+    }
+
+
+def still_marked(record: Assessment, focus: Focus) -> list[str]:
+    """The words of each place on the sheet that was marked in the last draft too, the teacher's first."""
+    shown = {(mark.start, mark.end) for mark in focus.marks}
+    found = [marks for marks in remaining(record) if (marks[0].start, marks[0].end) in shown]
+    found.sort(key=lambda marks: not marks[0].by_teacher)
+    return [quoted(record.text, *_with_neighbours(record.text, marks[0].start, marks[-1].end)) for marks in found]
 
 
 def next_step(record: Assessment, focus: Focus, style: str) -> str:

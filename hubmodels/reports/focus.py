@@ -11,6 +11,8 @@ from hubmodels.rules import RULES, Rule, code_of, title_of
 from hubmodels.text.edits import Edit, Flag, corrections
 
 TOPICS_TAUGHT = 3
+# A second draft's sheet also marks what is left of this many more.
+_TOPICS_RECALLED = 3
 USUAL_MAX_MARKS = 15
 MECHANICS = ("Sp", "P", "Cap")
 # Errors that break a sentence come before those that only spot it.
@@ -76,6 +78,12 @@ def is_beginner(record: Assessment) -> bool:
     return record.cefr is not None and record.cefr.shown_levels[0] in CEFR_LEVELS[:2]
 
 
+def remaining(record: Assessment) -> list[list[Mark]]:
+    """The corrections of a second draft that the first had too."""
+    spans = {(mark.start, mark.end) for mark in record.revision.remaining} if record.revision else set()
+    return [found for found in corrections(record.errors) if any((mark.start, mark.end) in spans for mark in found)]
+
+
 def topics_of(record: Assessment, marks: Iterable[Mark] | None = None) -> list[Topic]:
     """The essay's errors, or else `marks`, by rule. The one that most harms this student's writing is first."""
     topics: dict[str, Topic] = {}
@@ -122,7 +130,10 @@ def focus_on(record: Assessment, options: SheetOptions) -> Focus:
     if options.focus:
         chosen = [topic for topic in topics if is_in_focus(topic, options.focus)]
     else:
-        chosen = [topic for topic in topics if topic.rule or _has_answers(topic, options.style)][:TOPICS_TAUGHT]
+        teachable = [topic for topic in topics if topic.rule or _has_answers(topic, options.style)]
+        old = set(map(tuple, remaining(record)))
+        unmended = [topic for topic in teachable[TOPICS_TAUGHT:] if not old.isdisjoint(map(tuple, topic.corrections))]
+        chosen = teachable[:TOPICS_TAUGHT] + unmended[:_TOPICS_RECALLED]
     cap = USUAL_MAX_MARKS if options.max_marks is None and not options.focus else options.max_marks
     teachers = [tuple(found) for found in corrections(record.marked_places) if any(m.by_teacher for m in found)]
     turns = map(tuple, filter(None, chain.from_iterable(zip_longest(*(topic.corrections for topic in chosen)))))

@@ -53,9 +53,9 @@ def own_sentences(record: Assessment, topic: Topic, openers: Collection[str]) ->
         if sentence is None or not _is_checked(record, sentence):
             continue
         edits = list(filter(sentence.holds, record.edits))
-        written = _corrected(record.text, sentence, [])
-        question = _corrected(record.text, sentence, [edit for edit in edits if edit not in correction])
-        answer = _corrected(record.text, sentence, edits)
+        written = corrected_sentence(record.text, sentence, [])
+        question = corrected_sentence(record.text, sentence, [edit for edit in edits if edit not in correction])
+        answer = corrected_sentence(record.text, sentence, edits)
         is_decent = all(map(can_suggest, _WORD.findall(question.lower())))
         if question != answer and is_decent and _shows_alone(topic, question) and _is_printable(answer, openers):
             yield OwnSentence(Exercise.between(question, answer), written, sentence.confidence or _SURE_SENTENCE)
@@ -72,7 +72,7 @@ def _is_checked(record: Assessment, sentence: SentenceState) -> bool:
     return is_inside and len(corrections(touching)) <= _MOST_CORRECTIONS and sureness(touching) >= _SURE_EDIT
 
 
-def _corrected(text: str, sentence: SentenceState, edits: Sequence[Edit]) -> str:
+def corrected_sentence(text: str, sentence: SentenceState, edits: Sequence[Edit]) -> str:
     moved = (replace(edit, start=edit.start - sentence.start, end=edit.end - sentence.start) for edit in edits)
     return " ".join(apply_edits(text[sentence.start : sentence.end], moved).split())
 

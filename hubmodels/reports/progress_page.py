@@ -44,7 +44,9 @@ class ProgressReport:
         self.names = {
             student: names[student] for student in sorted(self._histories, key=lambda key: names[key].casefold())
         }
-        self._followed = [student for student in self.names if sum(student in work.essays for work in term) > 1]
+        self._followed = [
+            student for student in self.names if any(len(found) > 1 for found in self._histories[student].values())
+        ]
 
     @property
     def has_comparison(self) -> bool:
@@ -87,7 +89,10 @@ def _trends(lines: Lines, changes: Sequence[Change]) -> list[Trend]:
 
 def _trend(measure: Measure, line: Mapping[int, float], change: Change | None) -> Trend:
     def written(value: float) -> str:
-        return CEFR_LEVELS[round(value)] if measure.kind == LEVEL else f"{value:.1f}"
+        if measure.kind != LEVEL:
+            return f"{value:.1f}"
+        halves = round(2 * value)
+        return "/".join(CEFR_LEVELS[halves // 2 : (halves + 1) // 2 + 1])
 
     low, high = _limits(measure, line)
     points = [(place, (value - low) / (high - low), written(value)) for place, value in line.items()]

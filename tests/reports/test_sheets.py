@@ -170,6 +170,17 @@ def test_a_second_drafts_counts_agree_with_what_it_lists_and_marks():
     assert len(remaining) == len(page.xpath("//ruby")) == 3
 
 
+def test_a_second_draft_shows_what_remains_and_counts_a_correction_once(tmp_path, write):
+    text = MARKED + " I would like [that ||verb-to|1]you [|to |Miss|1]come."
+    second = essay(text.replace("[like|likes|agreement]", "likes"))
+    second = finished(Marking(Submissions(), OUTPUTS, {}), second, essay(text))
+    write([second], tmp_path)
+    page = lxml.html.parse(tmp_path / "sheets.html").getroot()
+    assert page.xpath("//div[@class='hm-fixed']/p")[0].text_content().strip() == "Still to fix: 6."
+    assert sum(int(heading.split()[1]) for heading in page.xpath("//h3/span/text()")) == 6
+    assert lxml.html.parse(tmp_path / "class-report.html").xpath("//td/text()")[:6] == ["Ana", "1", "6", "0", "0", "0"]
+
+
 def test_no_focus_or_cap_splits_edits_that_need_each_other():
     record = essay("I would like [that ||verb-to|1]you [|to |Miss|1]give it [a|an|a-an] hour.")
     for choices in ({"max_marks": 1}, {"focus": ("verb-to",)}, {"focus": ("VF",), "max_marks": 1}):
