@@ -12,7 +12,9 @@ from hubmodels.documents.decoding import decode
 from hubmodels.documents.sources import Source
 
 # The word "attempt" is in the teacher's language.
-_ATTEMPT = re.compile(r"(?P<attempt>.+_(?P<user>[^_]+)_(?P<word>[^\W\d_]+)_\d{4}(-\d\d){5})(_.+|(?P<receipt>\.txt))")
+_ATTEMPT = re.compile(
+    r"(?P<attempt>.+_(?P<user>[^_]+)_(?P<word>[^\W\d_]+)_\d{4}(-\d\d){5})(_.+|(?P<receipt>(?i:\.txt)))"
+)
 _STUDENT = re.compile(r"[^:：\n]+[:：] *(?P<name>.*) \((?P<user>[^()\n]+)\)\n")
 _LABEL = re.compile(r"\n\n[^\n<>:：]{1,40}[:：] *(?=\n)")
 _TAG = re.compile(r"</?[a-z][^<>]*>")
@@ -53,7 +55,7 @@ def _key(source: Source, found: re.Match[str]) -> PurePosixPath:
 
 def _receipt(source: Source) -> str:
     try:
-        text = decode(source.read()).replace("\r\n", "\n")
+        text = "".join(f"{line.rstrip()}\n" for line in decode(source.read()).splitlines())
     except Exception:  # It is read again as an essay, and its row says what is wrong.
         return ""
     return text if _LABEL.search(text) else ""

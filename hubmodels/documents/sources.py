@@ -92,7 +92,7 @@ def unpacked(files: Sequence[Source], encoding: str | None, account: Account) ->
 
 
 def file_source(file: Path, name: Path) -> Source:
-    return Source(_tidy(name.as_posix()), _tidy(file.as_posix()), file.stat().st_size, partial(file.open, "rb"))
+    return Source(_tidy(name.as_posix()), _tidy(file.as_posix()), file.stat().st_size, lambda: file.open("rb"))
 
 
 def _tidy(name: str) -> PurePosixPath:

@@ -9,6 +9,8 @@ from hubmodels.documents.prose import COMMENTS, HIDDEN, NOTES, PICTURES, Prose, 
 _BLOCKS = "p div h1 h2 h3 h4 h5 h6 li td th dt dd blockquote pre section article".split()
 _NOT_SHOWN = "//head | //title | //script | //style | //template | //del"
 _MAX_SPAN = 1000
+# Text that is pasted from Word can hold these, and lxml refuses them.
+_CONTROL = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#0*([12]?\d|3[01]|x0*1?[\da-f]);", re.IGNORECASE)
 _STYLE = "translate(@style, ' ', '')"
 
 
@@ -30,6 +32,7 @@ def html_page(markup: str) -> lxml.html.HtmlElement:
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     # A browser reads on after these tags, where lxml would stop.
     markup = re.sub(r"</(html|body)\b[^<>]*>", "", markup, flags=re.IGNORECASE)
+    markup = _CONTROL.sub(" ", markup)
     return lxml.html.document_fromstring(f"<html>{markup}".encode("utf-8", "replace"), parser)
 
 

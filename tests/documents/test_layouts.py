@@ -151,3 +151,10 @@ def test_two_attempts_with_one_file_name_are_told_apart(tmp_path):
 def test_one_answer_about_html_keeps_its_tags(tmp_path):
     answer = "<p> opens a paragraph and </p> closes it."
     assert read(tmp_path, {"a.csv": f"id,text\n1,{answer}\n2,{TWO}\n"})[0][2] == answer
+
+
+@pytest.mark.parametrize("line_end", ["\r\n", "\r", "  \n"])
+def test_a_receipt_that_was_saved_again(tmp_path, line_end):
+    text = receipt("Bo Li (bli)", "<p>I walk\x1bto school&#11;every day.</p>").replace("\n", line_end)
+    (tmp_path / "Essay_bli_attempt_2026-03-04-09-12-40.TXT").write_bytes(text.encode())
+    assert read(tmp_path, {}) == [("Bo Li (bli)", "Bo Li", ONE)]
