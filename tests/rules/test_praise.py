@@ -1,5 +1,7 @@
 import pytest
 
+from hubmodels.assessment.records import Assessment, Comment
+from hubmodels.assessment.strengths import strengths
 from hubmodels.rules import RULES
 from hubmodels.rules.praise import praise
 from hubmodels.text.edits import Edit, Flag
@@ -23,6 +25,12 @@ def quoted(text, marks=()):
         ("I admire people who help others.", "“who” to say more about a person", "people who help"),
         ("Phones should be allowed in class.", "the passive", "should be allowed"),
         ("Yesterday we bought a lamp.", "an irregular verb in the past", "we bought"),
+        ("I like maths because it is very easy.", "“because” to give a reason", "because it is very easy"),
+        ("Last week we visited Rome.", "the past simple for a finished time", "Last week we visited"),
+        ("She wants to travel.", "“to” before a second verb", "She wants to travel"),
+        ("We play on Monday.", "“on” to say when", "on Monday"),
+        ("I have an old dog.", "an adjective before its noun", "an old dog"),
+        ("I am 15 years old.", "“be” to give an age", "I am 15 years old"),
     ],
 )
 def test_a_structure_is_named_and_quoted(text, structure, words):
@@ -43,10 +51,30 @@ def test_a_structure_is_named_and_quoted(text, structure, words):
         "It is one of the best city.",
         "It is depend on the weather.",
         "We walked instead of driveing.",
+        "Because it is easy.",
+        "She want to travel.",
+        "We play on monday.",
+        "I have a old dog.",
+        "It is a good advice.",
+        "I got many informations.",
+        "He don't like it.",
+        "You can swimming.",
     ],
 )
 def test_wrong_english_is_not_praised_even_when_nothing_marked_it(text):
     assert quoted(text) == []
+
+
+def test_a_beginner_with_no_structure_right_is_praised_for_a_word():
+    text = "My familly go restaurant yesterday. Chicken is delisious, restorant big."
+    edits = [Edit(3, 10, "family"), Edit(47, 56, "delicious"), Edit(58, 67, "restaurant")]
+    (remark,) = strengths(Assessment("a", text, edits=edits))
+    assert (remark.text, text[slice(*remark.spans[0])]) == ("Good spelling of a long word", "yesterday")
+
+
+def test_words_that_the_teacher_commented_on_are_not_praised():
+    assert strengths(Assessment("a", "I have an old dog."))
+    assert not strengths(Assessment("a", "I have an old dog.", comments=[Comment(7, 17, "Say more.")]))
 
 
 def test_nothing_is_praised_near_a_mark_or_under_a_broken_rule():

@@ -3,15 +3,11 @@
 from dataclasses import replace
 
 from hubmodels.assessment.drafts import revision
-from hubmodels.assessment.records import Assessment, Remark
+from hubmodels.assessment.records import Assessment
+from hubmodels.assessment.strengths import strengths
 from hubmodels.assessment.task_points import task_points
 from hubmodels.assessment.whole_text import remarks_on
 from hubmodels.reports.class_files import Marking, is_assessed
-from hubmodels.rules.praise import praise
-from hubmodels.text.edits import Flag
-from hubmodels.text.parsing import parse
-
-_PRAISED = 2
 
 
 def finished(marking: Marking, record: Assessment, earlier: Assessment | None = None) -> Assessment:
@@ -24,14 +20,7 @@ def finished(marking: Marking, record: Assessment, earlier: Assessment | None = 
         remarks=remarks_on(
             record.own_text, is_formal=options.is_formal, fewest=options.fewest_words, most=options.most_words
         ),
-        praise=praise_for(record) if marking.is_corrected else [],
+        praise=strengths(record) if marking.is_corrected else [],
         task_points=task_points(options.points, record.own_text),
         revision=revision(earlier, record) if earlier and marking.is_corrected else None,
     )
-
-
-def praise_for(record: Assessment) -> list[Remark]:
-    """Words that the teacher commented on are not praised, since the comment may be a complaint."""
-    marks = [*record.marked_places, *(Flag(comment.start, comment.end, "", "") for comment in record.comments)]
-    found = praise(parse(record.own_text), marks)[:_PRAISED]
-    return [Remark(used.rule, f"Good use of {used.structure}", [[used.start, used.end]]) for used in found]
