@@ -10,10 +10,15 @@ from typing import NamedTuple
 from scipy import stats
 
 from hubmodels.assessment.records import Assessment
+from hubmodels.core.results import Level
 from hubmodels.core.scales import CEFR_LEVELS
 from hubmodels.rules import RULES
+from hubmodels.text.counting import count_words
+from hubmodels.text.screening import is_too_short
 
-LEVEL, SCORE, ERRORS = "level", "score", "errors"
+LEVEL = "level"
+SCORE = "score"
+ERRORS = "errors"
 ALL_ERRORS = "all"
 # The chance of calling any change in a student's or a class's table where there is none.
 _FALSE_ALARMS = 0.05
@@ -22,8 +27,12 @@ _DISPERSION = 1.5
 # A score's interval holds nine essays in ten.
 _INTERVAL_DEVIATIONS = 2 * 1.645
 # The bundled models vary less between one writer's essays than they differ from a marker: by this share.
-_LEVEL_STEADINESS, _SCORE_STEADINESS = 0.55, 0.45
-_LEAST_LEVEL_DEVIATION, _TEACHERS_LEVEL_DEVIATION = 0.35, 0.6
+_LEVEL_STEADINESS = 0.55
+_SCORE_STEADINESS = 0.45
+_LEAST_LEVEL_DEVIATION = 0.35
+_TEACHERS_LEVEL_DEVIATION = 0.6
+# Naming a level, in place of its expected value, adds this noise.
+_LEVEL_ROUNDING = 0.25
 _FEWEST_STUDENTS = 5
 
 
@@ -35,14 +44,17 @@ class Measure(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """`deviation` is the noise in `value`. An error rate has none: its noise follows from its `words`."""
+    """`deviation` is the noise in `value`. An error rate has none: its noise follows from its `words`.
+
+    A level's value is its place in `CEFR_LEVELS`, and a half for one that is shown as "A2/B1".
+    """
 
     value: float
     words: int
     deviation: float = 0.0
 
 
-class Change(NamedTuple):
+class Difference(NamedTuple):
     """From the earlier half of the essays to the later half."""
 
     measure: Measure
@@ -50,6 +62,8 @@ class Change(NamedTuple):
     after: float
     is_real: bool
 
+
+Change = Difference
 
 # For each measure, a student's readings by the assignment's place in the term.
 History = Mapping[Measure, Mapping[int, Reading]]
@@ -79,28 +93,39 @@ def histories(term: Sequence[Work]) -> dict[str, History]:
 
 
 def _marks(essay: Assessment, traits: Sequence[str]) -> dict[Measure, Reading]:
-    words, found = len(essay.own_text.split()), {}
-    if essay.cefr and essay.cefr.level in CEFR_LEVELS:
-        chances = {essay.cefr.level: 1.0} if "cefr" in essay.overruled else essay.cefr.probabilities
-        mean = sum(CEFR_LEVELS.index(level) * chance for level, chance in chances.items())
-        spread = math.sqrt(sum((CEFR_LEVELS.index(level) - mean) ** 2 * chance for level, chance in chances.items()))
-        least = _TEACHERS_LEVEL_DEVIATION if "cefr" in essay.overruled else _LEAST_LEVEL_DEVIATION
-        found[Measure(LEVEL)] = Reading(mean, words, max(spread * _LEVEL_STEADINESS, least))
-    for trait, score in (essay.scores or {}).items():
+    words = count_words(essay.own_text)
+    found = {}
+    if essay.cefr and essay.shown_level and essay.cefr.level in CEFR_LEVELS:
+        shown = fmean(CEFR_LEVELS.index(level) for level in essay.shown_level.split("/"))
+        deviation = _TEACHERS_LEVEL_DEVIATION if "cefr" in essay.overruled else _level_deviation(essay.cefr)
+        found[Measure(LEVEL)] = Reading(shown, words, deviation)
+    for trait, score in essay.shown_scores.items():
         if trait in traits:
             deviation = (score.high - score.low) / _INTERVAL_DEVIATIONS * (1 if score.mark else _SCORE_STEADINESS)
             found[Measure(SCORE, trait)] = Reading(score.value, words, deviation)
     return found
 
 
+def _level_deviation(level: Level) -> float:
+    chances = {CEFR_LEVELS.index(name): chance for name, chance in level.probabilities.items()}
+    mean = sum(place * chance for place, chance in chances.items())
+    spread = math.sqrt(sum((place - mean) ** 2 * chance for place, chance in chances.items()))
+    return math.hypot(max(spread * _LEVEL_STEADINESS, _LEAST_LEVEL_DEVIATION), _LEVEL_ROUNDING)
+
+
 def _rates(essay: Assessment, rules: Sequence[str]) -> dict[Measure, Reading]:
-    counts, words = Counter(mark.rule for mark in essay.errors), len(essay.own_text.split())
+    """A note of a few words says nothing about how often its writer errs."""
+    if is_too_short(essay.own_text):
+        return {}
+    words = count_words(essay.own_text)
+    counts = Counter(mark.rule for mark in essay.errors)
     counts[ALL_ERRORS] = len(essay.errors)
-    return {Measure(ERRORS, name): Reading(100 * counts[name] / words, words) for name in (ALL_ERRORS, *rules) if words}
+    return {Measure(ERRORS, name): Reading(100 * counts[name] / words, words) for name in (ALL_ERRORS, *rules)}
 
 
 def _halves(readings: Mapping[int, Reading]) -> tuple[list[Reading], list[Reading]]:
-    ordered, half = [readings[place] for place in sorted(readings)], len(readings) // 2
+    ordered = [readings[place] for place in sorted(readings)]
+    half = len(readings) // 2
     return ordered[:half], ordered[len(ordered) - half :]
 
 
@@ -108,7 +133,7 @@ def _mean(measure: Measure, readings: Sequence[Reading]) -> float:
     return fmean([r.value for r in readings], [r.words for r in readings] if measure.kind == ERRORS else None)
 
 
-def student_changes(history: History) -> list[Change]:
+def student_changes(history: History) -> list[Difference]:
     """Every measure that two essays have, except rules that the student never broke."""
     found = {}
     for measure, readings in history.items():
@@ -137,7 +162,7 @@ def _rate_chance(earlier: Sequence[Reading], later: Sequence[Reading]) -> float:
     return math.erfc(excess / noise / math.sqrt(2)) if noise else 1.0
 
 
-def class_changes(students: Sequence[History]) -> list[Change]:
+def class_changes(students: Sequence[History]) -> list[Difference]:
     """Each student is compared with themselves, so that who was absent cannot look like progress."""
     pairs: dict[Measure, list[tuple[float, float]]] = {}
     for history in students:
@@ -160,11 +185,11 @@ def _paired_chance(differences: Sequence[float]) -> float:
     return float(2 * stats.t.sf(abs(fmean(differences)) / noise, len(differences) - 1)) if noise else 0.0
 
 
-def _judged(found: Mapping[Measure, tuple[float, float, float]]) -> list[Change]:
+def _judged(found: Mapping[Measure, tuple[float, float, float]]) -> list[Difference]:
     """The level, the scores, all errors and the rules each get an equal part of the false alarms, and share it out."""
     family = {measure: (measure.kind, measure.name == ALL_ERRORS) for measure in found}
     sizes = Counter(family.values())
     return [
-        Change(measure, before, after, chance < _FALSE_ALARMS / len(sizes) / sizes[family[measure]])
+        Difference(measure, before, after, chance < _FALSE_ALARMS / len(sizes) / sizes[family[measure]])
         for measure, (before, after, chance) in found.items()
     ]

@@ -9,6 +9,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from hubmodels.assessment.records import Remark
+from hubmodels.text.counting import count_words, word_spans
 from hubmodels.text.lexicon import is_word, suggest
 from hubmodels.text.normalise import plain
 from hubmodels.text.sentences import sentence_spans
@@ -26,7 +27,7 @@ _OVERUSE_PER_WORD = 0.015
 _MOST_QUOTED = 4
 _POINTER_WORDS = 5
 
-_WORD = re.compile(r"\S+")
+_UNSPACED = re.compile(r"\S+")
 _LINE_BREAK = re.compile(r"[\n\r\v\f\x85\u2028\u2029]")
 # Learners leave out the space after a full stop, or put it before. The sentence has ended all the same.
 _CRAMPED_STOP = re.compile(r"""(?<=[^\W\d_]{2}|.[\d )"”])[.!?]++["”]?(?=[^\W\d_])(?!(?:com|org|net|edu)\b)""")
@@ -63,9 +64,10 @@ _CHATTY = {
     "thanks a lot": "thank you", "pls": "please", "plz": "please", "thx": "thank you", "btw": "also",
 }  # fmt: skip
 _CHATTY_WORD = re.compile(rf"(?<![\w'’-])(?<!\d )(?:{'|'.join(_CHATTY)})(?![\w'’-])", re.IGNORECASE)
+# After any other word, 's may show an owner.
 _SHORT_FORM = re.compile(
-    r"\b(?:(?:do|does|did|is|are|was|were|has|have|had|ca|wo|would|could|should|must)n['’]t|I['’]m|(?:you|we|they)['’]re"
-    r"|(?:I|you|we|they)['’]ve|(?:I|you|he|she|we|they|it)['’](?:ll|d)|(?:he|she|that|there|what)['’]s)\b",
+    r"\b(?:\w{1,20}(?:n['’´`]t|['’´`](?:m|re|ve|ll|d))"
+    r"|(?:it|let|he|she|that|there|here|what|who|where|when|why|how)['’´`]s)\b",
     re.IGNORECASE,
 )
 
@@ -74,6 +76,8 @@ class _Stretch(NamedTuple):
     start: int
     end: int
     words: list[str]
+    first_character: str
+    last_character: str
 
 
 def remarks_on(
@@ -96,7 +100,9 @@ def remarks_on(
 
 
 def _stretch(text: str, start: int, end: int) -> _Stretch:
-    return _Stretch(start, end, [word for word in text[start:end].split() if any(map(str.isalnum, word))])
+    piece = text[start:end]
+    words = [piece[first:last] for first, last in word_spans(piece)]
+    return _Stretch(start, end, words, piece.lstrip()[:1], piece.rstrip()[-1:])
 
 
 def _sentences(text: str) -> Iterator[_Stretch]:
@@ -127,13 +133,13 @@ def _whole(run: Sequence[_Stretch]) -> list[list[int]]:
 
 
 def _length(text: str, fewest: int | None, most: int | None) -> Remark | None:
-    words = list(_WORD.finditer(text))
+    words = word_spans(text)
     if most and len(words) > most:
         advice = f"You wrote {len(words)} words. The task asks for {most} or less. Make it shorter."
-        return Remark("too-long", advice, [[words[most].start(), words[-1].end()]])
+        return Remark("too-long", advice, [[words[most][0], len(text.rstrip())]])
     if words and fewest and len(words) < fewest:
         advice = f"You wrote {len(words)} words. The task asks for {fewest} or more. Add an example or a reason."
-        return Remark("too-short", advice, [[words[-_POINTER_WORDS:][0].start(), words[-1].end()]])
+        return Remark("too-short", advice, [[words[-_POINTER_WORDS:][0][0], len(text.rstrip())]])
     return None
 
 
@@ -146,7 +152,7 @@ def _tone(text: str) -> Iterator[Remark]:
         swaps = "; ".join(f"“{word}” → “{_CHATTY[word]}”" for word in used)
         spans = [list(word.span()) for word in chatty if word[0].lower() in used]
         yield Remark("informal-words", f"These words are for talking with friends, not for this task: {swaps}.", spans)
-    if short := list(_SHORT_FORM.finditer(own)):
+    if short := [word for word in _SHORT_FORM.finditer(own) if not own.startswith(" own", word.end())]:
         advice = "In this kind of writing, use full forms (“do not”, “I am”), not short ones."
         yield Remark("short-forms", advice, [list(word.span()) for word in short])
 
@@ -190,7 +196,7 @@ def _long_sentence(sentences: Sequence[_Stretch]) -> Remark | None:
 
 def _is_statement(sentence: _Stretch) -> bool:
     """A statement: not a heading, a greeting, a question or someone's speech."""
-    return len(sentence.words) >= 3 and sentence.words[-1][-1] == "." and sentence.words[0][0].isalpha()
+    return len(sentence.words) >= 3 and sentence.last_character == "." and sentence.first_character.isalpha()
 
 
 def _short_sentences(sentences: Sequence[_Stretch]) -> Remark | None:
@@ -217,21 +223,21 @@ def _same_start(text: str, sentences: Sequence[_Stretch]) -> Remark | None:
     for size, fewest in _SAME_STARTS.items():
 
         def opening(sentence: _Stretch, size: int = size) -> str:
-            return plain(" ".join(sentence.words[:size])).lower().strip(",") * (len(sentence.words) > size)
+            return plain(" ".join(sentence.words[:size])).lower() if len(sentence.words) > size else ""
 
         if run := _run(sentences, opening, fewest):
-            shown = " ".join(run[0].words[:size]).strip(",")
+            shown = " ".join(run[0].words[:size])
             advice = f"These {len(run)} sentences all start with “{shown}”. Start some in a different way."
             return Remark("same-start", advice, [_first_words(text, sentence, size + 2) for sentence in run])
     return None
 
 
 def _first_words(text: str, sentence: _Stretch, count: int) -> list[int]:
-    return [sentence.start, list(_WORD.finditer(text, sentence.start, sentence.end))[:count][-1].end()]
+    return [sentence.start, list(_UNSPACED.finditer(text, sentence.start, sentence.end))[:count][-1].end()]
 
 
 def _overused(text: str) -> Remark | None:
-    often = _OVERUSE_PER_WORD * len(text.split())
+    often = _OVERUSE_PER_WORD * count_words(text)
     uses = {word: list(re.finditer(rf"\b{word}\b", text, re.IGNORECASE)) for word in _OVERUSED}
     # The rarer a word is, the sooner it wears.
     excess = {word: len(uses[word]) / max(many, often * many / 6) for word, (many, _) in _OVERUSED.items()}
@@ -242,7 +248,11 @@ def _overused(text: str) -> Remark | None:
 
 def _overused_opener(sentences: Sequence[_Stretch]) -> Remark | None:
     for word, advice in _OVERUSED_OPENERS.items():
-        uses = [sentence for sentence in sentences if sentence.words[0].lower().rstrip(",") == word]
+        uses = [
+            sentence
+            for sentence in sentences
+            if sentence.words[0].lower() == word and sentence.first_character.isalpha()
+        ]
         if len(uses) >= max(_OPENER_USES, len(sentences) / 6):
             spans = [[sentence.start, sentence.start + len(word)] for sentence in uses]
             return Remark("overused-link", f"{len(uses)} sentences start with “{word.title()}”. {advice}", spans)

@@ -1,7 +1,7 @@
 import random
 from dataclasses import replace
 
-from hubmodels.assessment.progress import Work, class_changes, histories, student_changes
+from hubmodels.assessment.progress import LEVEL, Measure, Work, class_changes, histories, student_changes
 from hubmodels.assessment.records import Assessment, Level, Score
 from hubmodels.text.edits import Edit
 
@@ -62,3 +62,16 @@ def test_chance_is_seldom_called_a_change():
         return written(sum(rng.random() < 0.05 for _ in range(200)), score=rng.gauss(3, 0.2))
 
     assert sum(bool(own(essay(), essay())) for _ in range(200)) <= 10
+
+
+def test_a_level_is_followed_as_it_was_shown():
+    beginner = replace(written(5), cefr=Level("A1", {"A1": 0.5, "A2": 0.3, "B1": 0.2}))
+    between = replace(written(5), cefr=Level("A2", {"A1": 0.4, "A2": 0.45, "B1": 0.15}))
+    readings = term({"Ana": beginner}, {"Ana": beginner}, {"Ana": between})["Ana"][Measure(LEVEL)]
+    assert [reading.value for reading in readings.values()] == [0, 0, 0.5]
+
+
+def test_a_note_of_a_few_words_is_no_part_of_a_trend():
+    history = term({"Ana": written(40), "Ben": written(9)}, {"Ana": written(0, words=5), "Ben": written(9)})["Ana"]
+    assert all(list(readings) == [0] for readings in history.values())
+    assert student_changes(history) == []

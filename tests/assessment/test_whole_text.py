@@ -85,3 +85,14 @@ def test_the_sentence_for_each_of_the_tasks_points():
         ("answered", "I would like my money back."),
         ("missing", ""),
     ]
+
+
+def test_dashes_and_stray_commas_are_not_words():
+    text = "I am eighteen - I left school - and I like cats , dogs , and goats ."
+    assert found(text, fewest=13, most=13) == {}
+    assert found(text, fewest=14)["too-short"][0].startswith("You wrote 13 words.")
+
+
+def test_every_short_form_is_informal_but_an_owner_is_not():
+    text = "It's a good job. Let’s meet. Who's Ana's boss? Here's my number. We'd come at two o'clock, but we can´t."
+    assert found(text, is_formal=True)["short-forms"][1] == ["It's", "Let’s", "Who's", "Here's", "We'd", "can´t"]
