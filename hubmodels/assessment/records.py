@@ -1,7 +1,7 @@
 """The result for one text. `to_dict` gives a line of results.jsonl."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
@@ -15,6 +15,8 @@ from hubmodels.text.screening import is_too_short
 
 RESULTS_FORMAT = 1
 FATES = ("fixed", "remaining", "new", "removed", "changed")
+_SURELY_MISSING = 0.02
+_SURELY_ANSWERED = 0.9
 
 
 @dataclass(frozen=True)
@@ -37,15 +39,34 @@ class Remark:
 
 @dataclass(frozen=True)
 class TaskPoint:
-    """One thing that the task asked for, and the sentence that is nearest to it in meaning.
+    """One thing that the task asked for, and the sentence that answers it or else comes nearest.
 
-    `verdict` is "answered", "unsure" or "missing". A missing point has an empty span.
+    `verdict` is "answered" or "missing". `evidence` is what the models made of this essay alone, and `chance` is the
+    probability of an answer once that is weighed against the class. `is_seen` says that the teacher has seen the
+    verdict, and `by_teacher` that they overruled the models'.
     """
 
     point: str
     verdict: str
     start: int
     end: int
+    evidence: dict[str, float] = field(default_factory=dict)
+    chance: float = 0.5
+    is_seen: bool = False
+    by_teacher: bool = False
+
+    @property
+    def is_answered(self) -> bool:
+        return self.verdict == "answered"
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether a comment may state the verdict as a fact."""
+        return self.is_seen or not _SURELY_MISSING < self.chance < _SURELY_ANSWERED
+
+    def as_seen(self, is_answered: bool) -> "TaskPoint":
+        verdict = "answered" if is_answered else "missing"
+        return replace(self, verdict=verdict, is_seen=True, by_teacher=verdict != self.verdict)
 
 
 @dataclass(frozen=True)
@@ -94,6 +115,7 @@ class Assessment:
     `overruled` names the marks that a teacher set by hand: "cefr", or traits.
     The `vocabulary` profile comes with the scores.
     `comments` and `end_comment` are a teacher's; their own corrections are among `edits` and `flags`.
+    `draft_comment` is a suggestion for the end comment, which no student sees.
     `set_aside` holds the spans of `text` that are not the student's own writing, such as the task.
     `student_id` is the school system's, where it has one that is the same in every assignment.
     `sentences` says which sentences read as right once corrected. It is empty if none was read back.
@@ -125,6 +147,7 @@ class Assessment:
     sentences: list[SentenceState] = field(default_factory=list)
     is_accepted: bool = False
     scorer: str = ""
+    draft_comment: str = ""
 
     @property
     def own_text(self) -> str:
@@ -146,6 +169,13 @@ class Assessment:
         if not is_too_short(self.own_text):
             return scores
         return {trait: score for trait, score in scores.items() if trait in self.overruled or score.mark is not None}
+
+    @property
+    def task_met(self) -> float | None:
+        """The share of the task's points that are ticked, if any were looked for."""
+        if not self.task_points:
+            return None
+        return sum(point.is_answered for point in self.task_points) / len(self.task_points)
 
     @property
     def marked_places(self) -> list[Edit | Flag]:

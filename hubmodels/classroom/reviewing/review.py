@@ -51,6 +51,7 @@ class Review:
     `kept_edits` and `kept_flags` are the marks that were kept so. They stay if a later marking does not make them.
     The teacher's own `edits` and `flags` hide any of the models' marks on the same words.
     `accepted` is what was on the screen when they ticked the essay as done.
+    `ticks` says, of each of the task's points that they have seen or set, whether it is answered.
     """
 
     verdicts: dict[str, bool] = field(default_factory=dict)
@@ -65,6 +66,7 @@ class Review:
     accepted: tuple[str, ...] = ()
     kept_edits: tuple[Edit, ...] = ()
     kept_flags: tuple[Flag, ...] = ()
+    ticks: dict[str, bool] = field(default_factory=dict)
 
     @property
     def own_marks(self) -> list[Mark]:
@@ -109,6 +111,7 @@ class Review:
             corrected=apply_edits(result.text, edits),
             comments=list(self.comments),
             end_comment=self.end_comment,
+            task_points=[p.as_seen(self.ticks[p.point]) if p.point in self.ticks else p for p in result.task_points],
         )
         try:
             record = overruled(record, self.level, self.scores, scales)
@@ -160,6 +163,11 @@ class Review:
 
     def _with_own(self, marks: list[Mark]) -> Self:
         return replace(self, edits=_edits(marks), flags=_flags(marks))
+
+    def with_ticks(self, result: Assessment, ticks: Mapping[str, bool]) -> Self:
+        """The teacher has seen or set these. A point that the task no longer has is passed over."""
+        points = {point.point for point in result.task_points}
+        return replace(self, ticks=self.ticks | {point: tick for point, tick in ticks.items() if point in points})
 
     def with_comment(self, text: str, start: int, end: int, comment: str) -> Self:
         """A blank `comment` removes the one on those words."""
