@@ -16,7 +16,7 @@ from hubmodels.correction.proposers.speller import SpellingProposer
 from hubmodels.models.predictor import Predictor
 from hubmodels.models.scorer.predictor import Scores
 from hubmodels.models.word_repair.repairing import bundled_repairer
-from hubmodels.text.edits import Edit
+from hubmodels.text.edits import Edit, Round, apply_edits
 
 # The fake corrector's only corrections. Each pattern's group is replaced.
 FIXES = {
@@ -83,7 +83,13 @@ class FakeCorrector(CorrectorPredictor):
         return Corrector([EditProposer("fixes", _edits), DoubtingSpeller(bundled_repairer())])
 
     def corrections(self, readings, mode="minimal"):
-        return self.corrector.minimal(readings)
+        found = self.corrector.minimal(readings)
+        if mode == "minimal":
+            return found
+        texts = (apply_edits(reading.text, one.edits) for reading, one in zip(readings, found, strict=True))
+        return [
+            replace(one, rounds=[Round("left_to_right", text, 0.5)]) for one, text in zip(found, texts, strict=True)
+        ]
 
 
 class FakeModels(LoadedModels):

@@ -1,6 +1,6 @@
 import pytest
 import torch
-from transformers import AutoModel
+from transformers import AutoModel, AutoTokenizer
 
 from hubmodels.core.errors import InputError
 from hubmodels.models import CefrConfig, CefrModel, ScorerConfig, ScorerModel, ScorerProcessor
@@ -43,6 +43,7 @@ def test_the_end_of_a_text_of_many_windows_is_read(tiny_roberta):
 def test_a_longformer_checkpoint_serves_as_a_base(tiny_roberta, tmp_path):
     saved = build_longformer(tiny_roberta, longformer_config(tiny_roberta, 2))
     saved.save_pretrained(tmp_path)
+    AutoTokenizer.from_pretrained(tiny_roberta).save_pretrained(tmp_path)
     rebuilt = build_longformer(str(tmp_path), longformer_config(str(tmp_path), 2))
     torch.testing.assert_close(rebuilt.state_dict(), saved.state_dict())
 

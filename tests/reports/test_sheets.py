@@ -121,7 +121,8 @@ def test_praise_quotes_a_checked_structure_and_never_a_marked_or_commented_one()
     (praise,) = praised(record)
     assert praise.endswith("“It is important to sleep”.")
     assert praised(replace(record, comments=[Comment(6, 15, "Find a better word.")])) == []
-    assert praised(essay("It is important to [sleeping|sleep|base-form] well.")) == []
+    broken = essay("It is important to [sleeping|sleep|base-form] well.")
+    assert praised(broken) == ["Good spelling of a long word: “important”."]
 
 
 def test_every_rule_has_practice():

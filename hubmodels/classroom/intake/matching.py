@@ -41,9 +41,9 @@ def come_again(documents: Sequence[Document], files: Sequence[File]) -> dict[int
             if place not in found and clue(document):
                 candidates = alike[*contents[place], clue(document)]
                 fitting = (file for file in islice(candidates, _MOST_COMPARED) if fits(document, file.document))
-                if file := next(fitting, None):
-                    candidates.remove(file)
-                    found[place] = unclaimed.pop(file.id)
+                if match := next(fitting, None):
+                    candidates.remove(match)
+                    found[place] = unclaimed.pop(match.id)
 
     for sure_clue in _CLUES:
         claim(sure_clue, lambda new, old: not (new.number and have_other_ids(new, old)))

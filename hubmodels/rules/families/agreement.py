@@ -48,7 +48,7 @@ def agreement(verb: Token) -> ErrorPatterns:
         opener = marker(head)
         is_wish = word in ("was", "were") and opener is not None and opener.lower_ in ("if", "though")
         is_sure = is_sure and not is_wish and lemma(subject) not in GROUPS | {"none"}
-        also = None if base != "be" else lambda written: written in ("am", "be") and verb.tag_ != "VBD"
+        also = ("am", "be") if base == "be" and verb.tag_ != "VBD" else ()
         yield error(found[0], verb, wrong, found[1], subject, sure=is_sure, also=also)
 
 

@@ -42,7 +42,7 @@ def question(word: Token) -> ErrorPatterns:
         if asking is not None and not noun[0].is_sent_start and verb.dep_ in ("ccomp", "pcomp", "csubj", "relcl"):
             reason = f"the part with {q(asking.left_edge)} is not a direct question, so the subject comes first"
             wrong = f"{helper} {noun}" if is_helper else f"{'did' if word.tag_ == 'VBD' else 'do'} {noun} {lemma(word)}"
-            others = {f"{do} {noun.text.lower()} {lemma(word)}" for do in ("do", "does", "did")}
+            others = [f"{do} {noun.text.lower()} {lemma(word)}" for do in ("do", "does", "did")]
             place = between(noun[0], word)
             yield error("question-order", place, wrong, reason, asking, sure=True, also=others)
         else:

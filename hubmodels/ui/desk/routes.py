@@ -34,7 +34,7 @@ from hubmodels.ui.transfers import forget_closed_pages
 STATIC = Path(__file__).with_name("static")
 _MAX_CALL_BYTES = 1_000_000
 _SWEEP_SECONDS = 5
-_STATUSES = {LockedError: 401, GoneError: 410}
+_STATUSES: dict[type[HubmodelsError], int] = {LockedError: 401, GoneError: 410}
 _NOT_STORED = {"Cache-Control": "no-store"}
 
 
