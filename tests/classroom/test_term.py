@@ -22,6 +22,8 @@ from tests.reports.essays import essay
 FIRST = "My sister like music. We buyed a piano last year.\n\nMy brother go to work by bus. I has two cats at home."
 SECOND = "My brother goes to work by bus.\n\nMy sister like music. We bought a piano last year. She want a drum."
 OTHER = "My town is small and quiet. He have a shop near the river. We often walk there after school."
+# Progress leaves out a text of under 30 words.
+MORE = " Last summer we spent a week by the sea. We swam in the morning, and we read our books in the shade of a tree."
 
 
 def moodle(folder, **essays):
@@ -71,10 +73,10 @@ def test_a_saved_class_from_the_command(fake_models, store, tmp_path):
             "Ana"
         ]
 
-    saved("Home", FIRST, "--codes", "Agr=SV", "--words", "5")
-    again = saved("Home again", SECOND, "--previous", "home")
+    saved("Home", FIRST + MORE, "--codes", "Agr=SV", "--words", "5")
+    again = saved("Home again", SECOND + MORE, "--previous", "home")
     assert (fates(again)[0], again["remarks"][0]["kind"]) == (["bought", "goes"], "too-long")
-    assert saved("My town", OTHER)["remarks"] == []
+    assert "too-long" not in [remark["kind"] for remark in saved("My town", OTHER + MORE)["remarks"]]
     assert ">SV<" in (tmp_path / "My town out/sheets.html").read_text()
     assert main(["progress", "--class", "9b", "--out", str(tmp_path)]) == 0
     page = lxml.html.parse(tmp_path / "progress.html")
@@ -90,7 +92,9 @@ def folders(tmp_path, *runs):
 
 
 def by(name, number, student_id=""):
-    return essay("He [go|goes|agreement] home.", name=name, id=f"{name} ({number})", student_id=student_id)
+    return essay(
+        "He [go|goes|agreement] home early every day." + MORE, name=name, id=f"{name} ({number})", student_id=student_id
+    )
 
 
 @pytest.mark.slow
@@ -106,6 +110,12 @@ def test_students_are_followed_by_id_or_by_a_confirmed_name_and_namesakes_never(
     assert names == ["Ana"]
     assert re.search(r"more than one student.*Mina.*--match-names.*: Bo\.", notes)
     assert followed(True)[0] == ["Ana", "Bo"]
+
+
+def test_progress_says_whose_text_is_too_short_to_count(tmp_path):
+    note = essay("I was ill today.", name="Bo", id="Bo (2)", student_id="7")
+    report, notes = folders_progress(folders(tmp_path, [by("Bo", 1, "7")], [note]), confirms_names=False)
+    assert (report.has_comparison, notes) == (False, ["These texts are too short to show progress: Bo in 1."])
 
 
 def test_progress_refuses_folders_from_different_scorers(tmp_path):
@@ -172,8 +182,8 @@ def test_an_unticked_item_is_not_printed(desk, add, mark):
 
 
 def test_the_progress_panel_waits_for_names_to_be_confirmed(store, desk, add, mark):
-    mark(add(("Ana", FIRST)))
-    mark(town := add(("Ana", OTHER), title="My town"))
+    mark(add(("Ana", FIRST + MORE)))
+    mark(town := add(("Ana", OTHER + MORE), title="My town"))
     assert "confirm their names" in panels.progress(desk, town, "")["notes"][0]
     roster.confirm_names(store, store.assignment(town).class_id)
     ((student, _),) = panels.progress(desk, town, "")["students"]

@@ -12,6 +12,7 @@ from hubmodels.core.errors import InputError
 from hubmodels.core.notices import listed
 from hubmodels.reports.class_files import is_assessed
 from hubmodels.reports.progress_page import ProgressReport
+from hubmodels.text.screening import is_too_short
 
 
 def stored_progress(store: Store, class_id: int) -> tuple[ProgressReport, list[str]]:
@@ -81,16 +82,23 @@ def _report(
         for group in roster.same_names(store, class_id)
         if group not in likely and any(len(work[student.id]) == 1 for student in group)
     ]
+    names = {str(student_id): name for student_id, name in roster.shown_names(store, class_id).items()}
+    too_short = [
+        f"{names[student]} in {task.title}"
+        for task in term
+        for student, record in task.essays.items()
+        if is_too_short(record.own_text)
+    ]
     causes = {
+        "These texts are too short to show progress": too_short,
         "Second drafts were written with the corrections, so they are left out": redrafts,
         "These names belong to more than one student, so not all their work is followed": [
             g[0].name for g in unsettled
         ],
         f"Not followed until you {confirming}": [group[0].name for group in likely],
     }
-    notes = [f"{cause}: {listed(names, len(names))}." for cause, names in causes.items() if names]
+    notes = [f"{cause}: {listed(who, len(who))}." for cause, who in causes.items() if who]
     notes += map(questions.shared_id_question, roster.shared_ids(store, class_id))
-    names = {str(student_id): name for student_id, name in roster.shown_names(store, class_id).items()}
     return ProgressReport([work for work in term if work.essays], names), notes
 
 
