@@ -2,26 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
 
 from hubmodels.assessment.assessor import Assessor
 from hubmodels.assessment.carrying_over import carried_over
 from hubmodels.assessment.drafts import revision
 from hubmodels.assessment.level_evidence import level_evidence
+from hubmodels.assessment.redrafts import is_redraft
 from hubmodels.assessment.whole_text import remarks_on
 from hubmodels.reports import markup
 from hubmodels.reports.gradebook import contradiction
 from hubmodels.reports.rendering import macros
 from hubmodels.ui.form import Panels, Request, assess_one, essay_form
 
-_REDRAFT_SHARE = 0.3
 VIEWS = macros("ui/essay.html")
-
-
-def _is_redraft(earlier: str, later: str) -> bool:
-    """By the pairs of words that they share, which moving a paragraph hardly changes."""
-    first, second = (set(pairwise(text.lower().split())) for text in (earlier, later))
-    return earlier != later and len(first & second) > _REDRAFT_SHARE * min(len(first), len(second))
 
 
 def build(assessor: Assessor) -> None:
@@ -33,7 +26,8 @@ def build(assessor: Assessor) -> None:
         yield Panels(scores, VIEWS.waiting() if record.cefr else "")
         if record.cefr:
             record = assess_one(assessor, request.text, ["edits"], request.mode)
-            if (last := request.last) and _is_redraft(last.text, record.text):
+            last = request.last
+            if last and last.text != record.text and is_redraft(last.text, record.text):
                 record = carried_over(last, record)
                 record.revision = revision(last, record)
             record.remarks = remarks_on(record.text)

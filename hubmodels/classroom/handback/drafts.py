@@ -1,13 +1,15 @@
 """Each essay's first draft, from an earlier assignment or from an output folder."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from hubmodels.assessment.carrying_over import carried_over
 from hubmodels.assessment.records import Assessment
 from hubmodels.classroom.folders.results import add_as_they_are, document_of, read_results
 from hubmodels.classroom.intake import pairing, questions, roster
 from hubmodels.classroom.storage.settings import Sources
-from hubmodels.classroom.storage.store import Assignment, Store
+from hubmodels.classroom.storage.store import Assignment, Essay, Store
 from hubmodels.documents import Document
 from hubmodels.reports.class_files import is_assessed
 
@@ -18,9 +20,16 @@ def last_drafts(store: Store, assignment: Assignment) -> tuple[dict[int, Assessm
         essays = store.essays(assignment.id, has_profiles=False)
         drafts, notes = among_results([essay.document for essay in essays], read_results(Path(folder)))
         return {essays[place].id: record for place, record in drafts.items()}, notes
-    firsts = {essay_id: store.essay(file.id) for essay_id, file in pairing.first_drafts(store, assignment).items()}
-    drafts = {essay_id: first.record for essay_id, first in firsts.items() if first.is_marked}
+    essays = store.essays(assignment.id, has_profiles=False) if assignment.previous_id else []
+    drafts = {essay.id: essay.first_draft.record for essay in essays if essay.first_draft}
     return drafts, questions.on_drafts(store, assignment)
+
+
+def following(essay: Essay, draft: Assessment | None) -> Essay:
+    """With the marks of a first draft that is in a folder carried over, as the store does for one of its own."""
+    if draft is None or essay.first_draft or not essay.as_marked.sentences:
+        return essay
+    return replace(essay, as_marked=carried_over(draft, essay.as_marked))
 
 
 def among_results(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from hubmodels.assessment.records import Assessment
-from hubmodels.classroom.handback.drafts import last_drafts
+from hubmodels.classroom.handback.drafts import following, last_drafts
 from hubmodels.classroom.handback.finishing import finished
 from hubmodels.classroom.intake.questions import open_questions
 from hubmodels.classroom.storage.choices import options_of
@@ -34,13 +34,14 @@ def marked_class(store: Store, assignment_id: int, notices: Sequence[str] = ()) 
     """The records are finished, and in the order of the store's essays."""
     with store.snapshot():
         marking, drafts = class_to_write(store, assignment_id, notices)
-        essays = store.essays(assignment_id)
+        essays = [following(essay, drafts.get(essay.id)) for essay in store.essays(assignment_id)]
     return marking, [finished(marking, essay.record, drafts.get(essay.id)) for essay in essays]
 
 
 def finished_essay(store: Store, essay_id: int) -> tuple[Marking, Assessment]:
     essay = store.essay(essay_id)
     marking, drafts = class_to_write(store, essay.assignment.id)
+    essay = following(essay, drafts.get(essay_id))
     return marking, finished(marking, essay.record, drafts.get(essay_id))
 
 

@@ -1,31 +1,31 @@
 """Pairs second drafts with first drafts. Essays are a pair when they are one student's."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
 
 from rapidfuzz import fuzz
 
+from hubmodels.assessment.redrafts import first_draft_of, redrafts
 from hubmodels.classroom.intake import roster
 from hubmodels.classroom.intake.names import name_words
 from hubmodels.classroom.storage.store import Assignment, File, Store, Student
 from hubmodels.core.errors import InputError
-from hubmodels.text.oddities import shingles, words_of
 
-_SHINGLE_WORDS = 3
-_MIN_SHARED = 0.3
-# Keeps the work in step with the class's size, whatever phrases everyone uses.
-_MAX_USERS = 40
 # Of 100. "Mohamed Al-Sayed" and "Mohammed Al-Sayed" have 97.
 _MIN_NAME_LIKENESS = 90
 
 
 def set_previous(store: Store, assignment_id: int, previous_id: int | None) -> None:
     with store.transaction():
-        class_id = store.assignment(assignment_id).class_id
+        assignment = store.assignment(assignment_id)
         if previous_id is not None and (
-            previous_id >= assignment_id or store.assignment(previous_id).class_id != class_id
+            previous_id >= assignment_id or store.assignment(previous_id).class_id != assignment.class_id
         ):
             raise InputError("The first draft must be an earlier assignment of this class.")
+        if previous_id is not None and previous_id != assignment.previous_id:
+            # A rule that the teacher switched off for the first draft stays off.
+            rules = {*assignment.rejected_rules, *store.assignment(previous_id).rejected_rules}
+            store.update_assignment(assignment_id, rejected_rules=sorted(rules))
         store.update_assignment(assignment_id, previous_id=previous_id)
         link_redrafts(store, store.assignment(assignment_id))
 
@@ -38,8 +38,10 @@ def link_redrafts(store: Store, assignment: Assignment) -> None:
     school_ids = roster.sure_ids(store, assignment.class_id)
     work = roster.work_by_student(store, assignment.class_id)
     pairs = set()
-    for first, second in _redrafts(_essays(store, assignment.previous_id), _essays(store, assignment.id)):
-        pair = first.student_id, second.student_id
+    firsts = _essays(store, assignment.previous_id)
+    seconds = _essays(store, assignment.id)
+    for first, second in redrafts(_texts(firsts), _texts(seconds)):
+        pair = firsts[first].student_id, seconds[second].student_id
         has_two_ids = len(set(map(school_ids.get, pair)) - {None}) > 1
         if not (has_two_ids or roster.ever_met(pair, work)) and _may_be_one(students[pair[0]], students[pair[1]]):
             pairs.add(pair)
@@ -56,31 +58,6 @@ def _may_be_one(first: Student, second: Student) -> bool:
     )
 
 
-def is_redraft(first: File, second: File) -> bool:
-    return any(_redrafts([first], [second]))
-
-
-def _redrafts(firsts: Sequence[File], seconds: Sequence[File]) -> Iterator[tuple[File, File]]:
-    """The pairs that share much of their wording."""
-    users: dict[object, list[int]] = defaultdict(list)
-    sizes = []
-    for place, first in enumerate(firsts):
-        runs = _runs(first)
-        sizes.append(len(runs))
-        for run in runs:
-            users[run].append(place)
-    for second in seconds:
-        runs = _runs(second)
-        shared = Counter(place for run in runs for place in users.get(run, [])[:_MAX_USERS])
-        for place, count in shared.items():
-            if count >= _MIN_SHARED * min(len(runs), sizes[place]):
-                yield firsts[place], second
-
-
-def _runs(file: File) -> set[int]:
-    return set(map(hash, shingles(words_of(file.document.text), _SHINGLE_WORDS)))
-
-
 def first_drafts(store: Store, assignment: Assignment) -> dict[int, File]:
     """By the id of each essay that has one. Of a student's several, it is the one that this is a new draft of."""
     if assignment.previous_id is None:
@@ -90,11 +67,9 @@ def first_drafts(store: Store, assignment: Assignment) -> dict[int, File]:
         by_student.setdefault(file.student_id, []).append(file)
     found = {}
     for file in _essays(store, assignment.id):
-        own: Sequence[File] = by_student.get(file.student_id, [])
-        if len(own) > 1:
-            own = [first for first in own if is_redraft(first, file)]
-        if len(own) == 1:
-            found[file.id] = own[0]
+        own = by_student.get(file.student_id, [])
+        if (place := first_draft_of(file.document.text, _texts(own))) is not None:
+            found[file.id] = own[place]
     return found
 
 
@@ -108,6 +83,10 @@ def unpaired(store: Store, assignment: Assignment) -> tuple[list[File], list[Fil
         [file for file in _essays(store, assignment.id) if file.id not in pairs],
         [file for file in _essays(store, assignment.previous_id) if file.id not in taken],
     )
+
+
+def _texts(files: Sequence[File]) -> list[str]:
+    return [file.document.text for file in files]
 
 
 def _essays(store: Store, assignment_id: int) -> list[File]:

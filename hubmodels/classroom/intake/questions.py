@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from hubmodels.assessment.redrafts import is_redraft
 from hubmodels.classroom.intake import pairing, roster
 from hubmodels.classroom.intake.second_files import essay_beside
 from hubmodels.classroom.storage.store import Assignment, File, Store, Student
@@ -46,7 +47,8 @@ def on_drafts(store: Store, assignment: Assignment) -> list[str]:
     labels = store.labels(assignment.id)
     essays = [file for file in store.files(assignment.id) if file.id in labels and file.is_readable]
     unpaired = [labels[file.id] for file in essays if file.id not in firsts]
-    unlike = [labels[file.id] for file in essays if file.id in firsts and not pairing.is_redraft(firsts[file.id], file)]
+    paired = (file for file in essays if file.id in firsts)
+    unlike = [labels[file.id] for file in paired if not is_redraft(firsts[file.id].document.text, file.document.text)]
     causes = {
         "no earlier draft is surely theirs, so this is marked as a first draft.": unpaired,
         "the essay has little in common with their earlier draft.": unlike,

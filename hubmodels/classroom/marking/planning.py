@@ -67,7 +67,7 @@ def plan(store: Store, assignment: Assignment, assessor: Assessor) -> Plan:
         for essay, document in zip(essays, compared, strict=True):
             store.write("UPDATE essays SET notes = ? WHERE id = ?", to_json(document.notes), essay.id)
             # Another prompt can change how much of an essay is the task's.
-            if is_stale or not essay.is_marked or list(document.set_aside) != essay.result.set_aside:
+            if is_stale or not essay.is_marked or list(document.set_aside) != essay.as_marked.set_aside:
                 content = Document("", document.text, document.problem, set_aside=document.set_aside)
                 first = alike.setdefault(content, replace(content, id=str(essay.id)))
                 essay_ids.setdefault(first.id, []).append(essay.id)

@@ -16,8 +16,10 @@ _NEW_IN_FORMAT_2 = (
     "ALTER TABLE history ADD is_undone INTEGER NOT NULL DEFAULT 0",
     "ALTER TABLE history ADD made REAL",
     "DROP TRIGGER essay_changed",
-    """CREATE TRIGGER essay_changed AFTER UPDATE OF notes, review, document, result, label ON essays
-    BEGIN UPDATE essays SET changes = changes + 1 WHERE id = new.id; END""",
+    """CREATE TRIGGER essay_changed AFTER UPDATE OF notes, review, document, result, label, student_id ON essays
+    BEGIN UPDATE essays SET changes = changes + 1 WHERE student_id = new.student_id; END""",
+    """CREATE TRIGGER drafts_paired AFTER UPDATE OF previous_id ON assignments
+    BEGIN UPDATE essays SET changes = changes + 1 WHERE assignment_id = new.id; END""",
 )
 
 

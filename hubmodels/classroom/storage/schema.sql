@@ -61,8 +61,11 @@ CREATE TABLE essays (
 );
 CREATE INDEX essays_by_assignment ON essays (assignment_id);
 CREATE INDEX essays_by_student ON essays (student_id);
-CREATE TRIGGER essay_changed AFTER UPDATE OF notes, review, document, result, label ON essays
-BEGIN UPDATE essays SET changes = changes + 1 WHERE id = new.id; END;
+-- A later draft's marks depend on the earlier one's, so all of a student's essays count as changed.
+CREATE TRIGGER essay_changed AFTER UPDATE OF notes, review, document, result, label, student_id ON essays
+BEGIN UPDATE essays SET changes = changes + 1 WHERE student_id = new.student_id; END;
+CREATE TRIGGER drafts_paired AFTER UPDATE OF previous_id ON assignments
+BEGIN UPDATE essays SET changes = changes + 1 WHERE assignment_id = new.id; END;
 
 -- What undoing each change puts back: an essay's review or, with no essay, the assignment's rejected rules.
 CREATE TABLE history (

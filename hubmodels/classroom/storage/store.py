@@ -2,13 +2,16 @@
 
 import json
 import sqlite3
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Literal, Self
 
+from hubmodels.assessment.carrying_over import carried_over
 from hubmodels.assessment.records import Assessment
+from hubmodels.assessment.redrafts import first_draft_of
 from hubmodels.classroom.reviewing.review import Review
 from hubmodels.classroom.storage.database import Database, checked_name, default_path, from_json, to_json
 from hubmodels.classroom.storage.formats import DamagedError
@@ -35,7 +38,8 @@ _ESSAYS = """
         SELECT * FROM essays AS other WHERE other.student_id = essays.student_id
             AND other.assignment_id = essays.assignment_id AND other.state = 'waiting' AND other.digest != ''
     ) AS has_rival
-    FROM essays JOIN students ON students.id = student_id WHERE state = 'essay' AND {condition}"""
+    FROM essays JOIN students ON students.id = student_id
+    WHERE state = 'essay' AND assignment_id = ?1 AND student_id = coalesce(?2, student_id) ORDER BY essays.id"""
 
 
 @dataclass(frozen=True)
@@ -124,9 +128,10 @@ class File:
 
 @dataclass(frozen=True)
 class Essay:
-    """`result` is what the models said, and `record` is that with the teacher's `review`.
+    """`as_marked` is what the models said. `result` adds what was settled about the student's `first_draft`.
 
-    Its `document` and both of those have the student's name, and an id that no other essay here has.
+    `record` is that with the teacher's `review`. They and the `document` have the student's name, and an id that no
+    other essay here has.
     """
 
     id: int
@@ -134,8 +139,17 @@ class Essay:
     student_id: int
     document: Document
     is_marked: bool
-    result: Assessment
+    as_marked: Assessment
     review: Review
+    first_draft: Self | None = None
+
+    @cached_property
+    def result(self) -> Assessment:
+        first = self.first_draft
+        if first is None or not self.as_marked.sentences:
+            return self.as_marked
+        marks = first.review.marks(first.result, first.assignment.rejected_rules)
+        return carried_over(first.record, self.as_marked, [mark for mark, is_kept in marks if not is_kept])
 
     @cached_property
     def record(self) -> Assessment:
@@ -254,21 +268,28 @@ class Store(Database):
 
     def essays(self, assignment_id: int, *, has_profiles: bool = True) -> list[Essay]:
         """In the order that they came. The vocabulary profiles take most of the time to read."""
-        return self._essays(assignment_id, "assignment_id = ? ORDER BY essays.id", assignment_id, has_profiles)
+        return self._essays(assignment_id, None, has_profiles)
 
     def essay(self, essay_id: int) -> Essay:
         """Without its vocabulary profile."""
         with self._lock:
-            (assignment_id,) = self.row("SELECT assignment_id FROM essays WHERE id = ? AND state = 'essay'", essay_id)
-            return self._essays(assignment_id, "essays.id = ?", essay_id, has_profiles=False)[0]
+            query = "SELECT assignment_id, student_id FROM essays WHERE id = ? AND state = 'essay'"
+            assignment_id, student_id = self.row(query, essay_id)
+            own = self._essays(assignment_id, student_id, has_profiles=False)
+        return next(essay for essay in own if essay.id == essay_id)
 
-    def _essays(self, assignment_id: int, condition: str, value: int, has_profiles: bool) -> list[Essay]:
+    def _essays(self, assignment_id: int, student_id: int | None, has_profiles: bool) -> list[Essay]:
+        """One student's, or else everyone's."""
         result = "result" if has_profiles else "json_set(result, '$.vocabulary', NULL)"
+        firsts = defaultdict(list)
         with self._lock:
             assignment = self.assignment(assignment_id)
-            rows = self.rows(_ESSAYS.format(result=result, condition=condition), value)
+            rows = self.rows(_ESSAYS.format(result=result), assignment_id, student_id)
             labels = self.labels(assignment_id) if any(row["notes"] != "[]" for row in rows) else {}
-        return [_essay(assignment, row, labels) for row in rows]
+            if assignment.previous_id is not None:
+                for first in self._essays(assignment.previous_id, student_id, has_profiles=False):
+                    firsts[first.student_id].append(first)
+        return [_with_first_draft(_essay(assignment, row, labels), firsts[row["student_id"]]) for row in rows]
 
     def label(self, essay_id: int) -> str:
         return json.loads(self.row("SELECT label FROM essays WHERE id = ?", essay_id)["label"])
@@ -316,6 +337,12 @@ def _assignment(row: sqlite3.Row) -> Assignment:
 
 def _file(row: sqlite3.Row) -> File:
     return File(**dict(row) | {"document": from_json(Document, row["document"])})
+
+
+def _with_first_draft(essay: Essay, earlier: Sequence[Essay]) -> Essay:
+    marked = [first for first in earlier if first.is_marked and not first.document.problem]
+    place = first_draft_of(essay.document.text, [first.document.text for first in marked]) if marked else None
+    return essay if place is None else replace(essay, first_draft=marked[place])
 
 
 def _essay(assignment: Assignment, row: sqlite3.Row, labels: Mapping[int, str]) -> Essay:
