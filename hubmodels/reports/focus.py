@@ -103,12 +103,14 @@ def _labelled(mark: Mark, correction: Sequence[Mark]) -> Mark:
 
 
 def _ranked(topics: Sequence[Topic], level: str) -> list[Topic]:
-    """Five article errors are one weakness even under five rules, so a rule gains from the rest of its code."""
+    """Five article errors are one weakness even under five rules, so a code's main rule gains from the rest."""
     amounts = {topic.key: sum(map(sureness, topic.corrections)) * _readiness(topic, level) for topic in topics}
 
     def harm(topic: Topic) -> float:
-        kindred = sum(amounts[other.key] for other in topics if other.code == topic.code and other is not topic)
-        amount = amounts[topic.key] + _KINDRED_SHARE * kindred
+        kindred = [other for other in topics if other.code == topic.code]
+        amount = amounts[topic.key]
+        if topic is max(kindred, key=lambda other: (other.rule is not None, amounts[other.key])):
+            amount += _KINDRED_SHARE * sum(amounts[other.key] for other in kindred if other is not topic)
         return harm_of(topic.code) * amount**_COUNT_POWER * (_ONCE_WEIGHT if amount <= 1 else 1)
 
     return sorted(topics, key=lambda topic: (not topic.rule, -harm(topic)))

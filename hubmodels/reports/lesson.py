@@ -130,7 +130,7 @@ def _writing_stages(needs: Sequence[Need], minutes: int) -> list[Stage]:
     rules = "; ".join(f"“{need.topic.title}”" for need in needs)
     tasks = [BANK[need.topic.key].task for need in needs]
     if len(tasks) > 1:
-        tasks.append("Start with the first task. Do the others if you have time.")
+        tasks.insert(0, "Start with the first task. Do the others if you have time.")
     own_text = (minutes - _CHECKING_MINUTES) // 4
     return [
         Stage("Write", minutes - _CHECKING_MINUTES - own_text, tasks),

@@ -24,7 +24,9 @@ def lesson_docx(plan: Plan) -> bytes:
             document.add_paragraph(note).paragraph_format.keep_with_next = bool(kept)
         for item in kept:
             key.append(item)
-            _numbered(document, len(key), space=8).add_run(writable(item.prompt))
+            paragraph = _numbered(document, len(key), space=8)
+            paragraph.paragraph_format.keep_with_next = item is not kept[-1]
+            paragraph.add_run(writable(item.prompt))
     if plan.stages:
         _add_teachers_page(document, plan, key)
     else:

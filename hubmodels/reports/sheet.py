@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import partial
 from math import ceil
 
@@ -13,6 +14,7 @@ from hubmodels.reports import exams
 from hubmodels.reports.focus import focus_on, has_code
 from hubmodels.reports.options import SheetOptions
 from hubmodels.reports.rendering import render, render_file
+from hubmodels.reports.spoilers import Spoilers
 from hubmodels.reports.teaching import teaching_for
 from hubmodels.rules import CODES, code_of
 from hubmodels.text.sentences import sentence_spans
@@ -39,7 +41,9 @@ def sheet_html(
 ) -> Markup:
     """A student's sheet. Warnings are for the teacher, and can name another student, so none is shown."""
     focus = focus_on(record, options)
-    points, practice = teaching_for(record, focus, options.style)
+    spoilers = Spoilers(record.text, [] if options.style == "corrected" else focus.marks)
+    record = replace(record, remarks=[remark for remark in record.remarks if not spoilers.are_quoted_in(remark.text)])
+    points, practice = teaching_for(record, focus, options.style, spoilers)
     text = _unwrapped(record.own_text)
     codes = {code_of(mark) for mark in focus.marks if has_code(mark)}
     return render(

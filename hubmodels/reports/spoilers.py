@@ -52,6 +52,9 @@ class Spoilers:
         has_word = any(_are_kin(word, marked) for word in large for marked in self._words)
         return has_word or not self._pairs.isdisjoint(pairwise(words))
 
+    def are_quoted_in(self, advice: str) -> bool:
+        return any(map(self.are_in, _QUOTED.findall(advice)))
+
     def spoil(self, exercise: Exercise) -> bool:
         swap = (" ".join(_words(exercise.wrong)), " ".join(_words(exercise.right)))
         return swap in self._swaps or self.are_in(exercise.answer) or self.are_in(exercise.wrong)

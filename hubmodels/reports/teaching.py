@@ -43,9 +43,10 @@ class Point:
     made_up: Exercise | None = None
 
 
-def teaching_for(record: Assessment, focus: Focus, style: str) -> tuple[list[Point], list[Exercise]]:
-    """A point for each topic, and practice on the first few. Only a corrected sheet tells any of its answers."""
-    spoilers = Spoilers(record.text, [] if style == "corrected" else focus.marks)
+def teaching_for(
+    record: Assessment, focus: Focus, style: str, spoilers: Spoilers
+) -> tuple[list[Point], list[Exercise]]:
+    """A point for each topic, and practice on the first few. None of it holds any of the `spoilers`."""
     # The text decides which items, so that neighbours, and next week's sheet, tend to get others.
     draw = zlib.crc32(record.text.encode("utf-8", "replace"))
     points = []

@@ -51,7 +51,7 @@ def test_rules_are_ranked_by_students_not_by_errors_and_name_who_needs_them(tmp_
         "Agr: Subject and verb agree (3 students)",
         "Num: Plurals after numbers and many (1 student)",
     ]
-    assert "Who needs it: Bo Chen (2), Ana Ruiz (1), Cy Diaz (1)" in report.xpath("//p/text()")
+    assert "Who needs it: Bo Chen ×2, Ana Ruiz, Cy Diaz" in report.xpath("//p/text()")
 
 
 @pytest.mark.parametrize(("focus", "rules"), [((), 3), (("Agr", "Art"), 2), (("Sp",), 1)])
@@ -61,7 +61,7 @@ def test_it_fills_45_minutes_from_an_opener_to_writing(focus, rules):
     assert [len(stage.items) for stage in plan] == [rules, *[3, 4] * rules, 0, 0, 0]
     assert [stage.title for stage in (plan[0], *plan[-3:])] == ["Warm up", "Write", "Check", "Your own text"]
     taught = [rule for stage in plan for rule in RULES.values() if rule.title == stage.title]
-    assert plan[-3].notes[:rules] == [BANK[rule.id].task for rule in taught]
+    assert plan[-3].notes[-rules:] == [BANK[rule.id].task for rule in taught]
 
 
 def test_a_grammar_need_of_a_few_comes_before_everyones_spelling_and_commas():

@@ -124,7 +124,7 @@ def test_namesakes_are_two_people_on_every_page(tmp_path, write):
     names = ["Maria Garcia (s1)", "Maria Garcia (2)", "Bo"]
     report = lxml.html.parse(tmp_path / "class-report.html")
     assert report.xpath("//h3/text()") == ["Agr: Subject and verb agree (3 students)"]
-    assert f"Who needs it: {' (1), '.join(names)} (1)" in report.xpath("//p/text()")
+    assert f"Who needs it: {', '.join(names)}" in report.xpath("//p/text()")
     assert lxml.html.parse(tmp_path / "sheets.html").xpath("//h1/text()") == names
     assert docx.Document(tmp_path / "students/s1.docx").sections[0].header.paragraphs[0].text == names[0]
 

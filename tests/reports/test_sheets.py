@@ -24,8 +24,8 @@ from hubmodels.reports.focus import focus_on
 from hubmodels.reports.options import STYLES, SheetOptions
 from hubmodels.reports.pieces import pieces_of
 from hubmodels.reports.practice import BANK, Exercise
-from hubmodels.reports.sheet import sheets_page
-from hubmodels.reports.teaching import _ADVICE, teaching_for
+from hubmodels.reports.sheet import sheet_html, sheets_page
+from hubmodels.reports.teaching import _ADVICE
 from hubmodels.rules import CODES, RULES, title_of
 from hubmodels.text.edits import Edit, Flag
 from hubmodels.text.lexicon import american
@@ -256,8 +256,14 @@ def test_a_coded_sheet_prints_none_of_its_answers(text, answer, level):
 def test_a_student_who_wrote_one_of_our_own_sentences_is_not_shown_it(rule):
     for own in [Exercise.between(rule.wrong, rule.right), *BANK[rule.id].exercises(is_beginner=True)]:
         record = essay(f"{own.before}[{own.wrong}|{own.right}|{rule.id}]{own.after}")
-        points, practice = teaching_for(record, focus_on(record, SheetOptions(style="coded")), "coded")
-        assert own.answer not in [item.answer for item in (points[0].made_up, *practice) if item]
+        page = lxml.html.fromstring(sheet_html(record, "", {}, SheetOptions(style="coded"), is_corrected=True))
+        assert own.answer not in " ".join(page.xpath("//section//text()"))
+
+
+def test_a_note_on_the_whole_text_waits_if_it_would_spell_an_answer():
+    record = essay("I have a dog. We walk home. He likes it. They play here. She is ten [becouse|because|spelling].")
+    assert "“because”" in tree(record).xpath("string(//section[h2='Your whole text'])")
+    assert "because" not in sheet(record, style="coded")
 
 
 def test_the_next_step_follows_the_worst_weakness_even_under_several_rules():
