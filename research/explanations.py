@@ -58,7 +58,8 @@ def _expect_edits(data: Path) -> Iterator[tuple[str, Edit]]:
 
 
 def expect(data: Path) -> str:
-    found, rows = list(_expect_edits(data)), []
+    found = list(_expect_edits(data))
+    rows = []
     for code in (*dict.fromkeys(_EXPECT_CODES.values()), None):
         errors = [(wanted, edit) for wanted, edit in found if code in (wanted, None)]
         ruled = [(wanted, edit) for wanted, edit in errors if edit.rule]
@@ -95,7 +96,9 @@ def write_sample(results: Path, out: Path) -> None:
         writer = csv.writer(file)
         writer.writerow(["id", "start", "rule", "verdict", "fix", "context", "explanation"])
         for record, edit in random.Random(0).sample(edits, min(_SAMPLE, len(edits))):
-            text, start, end = record["text"], edit["start"], edit["end"]
+            text = record["text"]
+            start = edit["start"]
+            end = edit["end"]
             marked = f"{text[max(0, start - _CONTEXT) : start]}[{text[start:end]}>{edit['replacement']}]"
             context = " ".join((marked + text[end : end + _CONTEXT]).split())
             writer.writerow([record["id"], start, edit["rule"], "", "", context, edit["explanation"]])

@@ -14,29 +14,33 @@ from hubmodels.text.edits import Edit
 from hubmodels.text.sentences import sentence_spans
 from hubmodels.training.data.corpora import load_write_and_improve
 
-_CUT, _FIXED = 0.1, 0.5
+_CUT = 0.1
+_FIXED = 0.5
 
 
 def _drafts(text: str, edits: Sequence[Edit], rng: random.Random) -> tuple[Assessment, Assessment, dict[str, str]]:
     """A tenth of the sentences are cut, half of the other errors are fixed, and the sentences are shuffled."""
-    first, truth, sentences = Assessment("", text), {}, []
+    first = Assessment("", text)
+    truth = {}
+    sentences = []
     for start, end in sentence_spans(text):
-        is_cut, written, position, kept = rng.random() < _CUT, "", start, []
+        is_cut = rng.random() < _CUT
+        written = ""
+        position = start
+        kept = []
         for edit in edits:
-            if (
-                position <= edit.start
-                and edit.end <= end
-                and edit.replacement.strip() != text[edit.start : edit.end].strip()
-            ):
+            old = text[edit.start : edit.end]
+            if position <= edit.start and edit.end <= end and edit.replacement.strip() != old.strip():
                 first.edits.append(edit)
-                truth[edit.explanation] = fate = (
-                    "removed" if is_cut else "fixed" if rng.random() < _FIXED else "remaining"
-                )
+                fate = "removed" if is_cut else "fixed" if rng.random() < _FIXED else "remaining"
+                truth[edit.explanation] = fate
                 written += text[position : edit.start]
-                kept += [_moved(edit, len(written) - edit.start)] * (fate == "remaining")
-                written += edit.replacement if fate == "fixed" else text[edit.start : edit.end]
+                if fate == "remaining":
+                    kept.append(_moved(edit, len(written) - edit.start))
+                written += edit.replacement if fate == "fixed" else old
                 position = edit.end
-        sentences += [(written + text[position:end], kept)] * (not is_cut)
+        if not is_cut:
+            sentences.append((written + text[position:end], kept))
     rng.shuffle(sentences)
     second = Assessment("", "")
     for written, kept in sentences:
@@ -56,7 +60,8 @@ def _aligned(first: Assessment, second: Assessment) -> dict[str, str]:
 
 def _unaligned(first: Assessment, second: Assessment) -> dict[str, str]:
     """A correction that is not asked for again counts as made."""
-    again, fates = Counter((second.text[e.start : e.end], e.replacement) for e in second.edits), {}
+    again = Counter((second.text[e.start : e.end], e.replacement) for e in second.edits)
+    fates = {}
     for edit in first.edits:
         again[key := (first.text[edit.start : edit.end], edit.replacement)] -= 1
         fates[edit.explanation] = "remaining" if again[key] >= 0 else "fixed"
@@ -64,7 +69,8 @@ def _unaligned(first: Assessment, second: Assessment) -> dict[str, str]:
 
 
 def results(data: Path) -> str:
-    rng, cases = random.Random(0), []
+    rng = random.Random(0)
+    cases = []
     for essay in load_write_and_improve(data)["dev"]:
         edits = [Edit(**edit, explanation=str(number), code="WW") for number, edit in enumerate(essay["edits"])]
         cases.append(_drafts(essay["text"], edits, rng))
