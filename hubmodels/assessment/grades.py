@@ -2,27 +2,32 @@
 
 import hashlib
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from statistics import fmean
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from hubmodels.assessment.comparisons import NEAR_DUPLICATE
-from hubmodels.assessment.records import Assessment, shown_mark
+from hubmodels.assessment.records import TOTAL, Assessment, RubricGrade, Source, shown_mark
 from hubmodels.core.grading import Grading
 from hubmodels.core.notices import Notice, OptionError
 from hubmodels.core.results import Score
 from hubmodels.core.scales import Scale, weak_notice
 
-Source = Literal["teacher", "accepted", "fitted", "suggestion"]
 # The highest grade as a school system writes it, or the names of its grades from worst to best.
 Target = str | list[str]
 _WORTH = re.compile(r"(\d+(?:[.,]\d+)?) *(?:(%)|/ *(\d+(?:[.,]\d+)?))?")
 _SUGGESTION = (
-    "Language scores are only a suggestion. Give or accept the grade in the app, or fit a scorer to your own marks."
+    "Language scores are only a suggestion. Give or accept the grade in the app, or choose a rubric and mark a few."
 )
+_UNGRADED = "The essay does not have a mark for every criterion yet."
+_WAITING = "The grade is only suggested. Accept it in the app, or give your own."
+_NO_POINTS = "The assignment is out of 0 points. Give it some, and download it again."
+_ACCEPTED_MARK = re.compile(r"rubric: (.*): (\d+(?:\.\d+)?)/(\d+(?:\.\d+)?)", re.DOTALL)
+_ACCEPTED_SHIFT = re.compile(r"level shift: (-?\d(?:\.\d+)?)")
 _TOO_SHORT = "The essay is too short to score. Give it your own marks in the app."
 _WARNED = "The essay has a warning. Read it in the app, and then accept the grade."
+_WARNED_ON_RUBRIC = "The essay has a warning. Read it, and give your own marks or accept its grade in the app."
 _WEAK = "The scorer is too weak to use, so it fills in grades only if you ask."
 
 
@@ -38,21 +43,49 @@ def grade_of(record: Assessment, scales: Mapping[str, Scale], grading: Grading, 
     """The essay's grade on the `target` scale."""
     source = _source(record, scales)
     scores = record.shown_scores
-    if not scales or scores.keys() < scales.keys():
+    if record.grade:
+        source = record.grade.source
+        value, scale = record.grade.on_scales[TOTAL]
+        scores = {TOTAL: Score(value, value, value, scale.mark(value) if scale.labels else f"{value:g}")}
+        scales = {TOTAL: scale}
+    elif record.rubric:
+        return Grade("", "suggestion", Notice(_UNGRADED))
+    elif not scales or scores.keys() < scales.keys():
         return Grade("", source, Notice(_TOO_SHORT if record.scores else "The essay has no scores."))
     try:
         written = _written(scores, scales, grading, target)
     except OptionError as error:
         return Grade("", source, Notice(str(error), error.option))
     if not written:
-        return Grade("", source, Notice("The assignment is out of 0 points. Give it some, and download it again."))
+        return Grade("", source, Notice(_NO_POINTS))
     return Grade(written, source, _obstacle(record, source, scales, grading))
 
 
 def to_accept(record: Assessment) -> list[str]:
     """What a teacher's tick accepts, for `with_acceptance`: the suggested marks, and a digest of each warning."""
     suggested = {trait: score for trait, score in record.shown_scores.items() if trait not in record.overruled}
-    return [*(f"{trait}: {shown_mark(score)}" for trait, score in suggested.items()), *map(_digest, record.warnings)]
+    entries = [f"{trait}: {shown_mark(score)}" for trait, score in suggested.items()]
+    if record.grade:
+        entries += marks_to_accept(record.grade)
+    if record.level_shift:
+        entries.append(f"level shift: {record.level_shift:g}")
+    return [*entries, *map(_digest, record.warnings)]
+
+
+def marks_to_accept(grade: RubricGrade) -> list[str]:
+    suggested = (mark for mark in grade.criteria.values() if not mark.by_teacher)
+    return [f"rubric: {mark.key}: {mark.value:g}/{mark.out_of:g}" for mark in suggested]
+
+
+def accepted_marks(accepted: Iterable[str]) -> dict[str, tuple[float, float]]:
+    """By a criterion's key, the mark that was accepted and what it was out of."""
+    matches = filter(None, map(_ACCEPTED_MARK.fullmatch, accepted))
+    return {found[1]: (float(found[2]), float(found[3])) for found in matches}
+
+
+def accepted_shift(accepted: Iterable[str]) -> float:
+    """How far the essay's level had been moved when it was ticked."""
+    return next((float(found[1]) for found in map(_ACCEPTED_SHIFT.fullmatch, accepted) if found), 0.0)
 
 
 def with_acceptance(record: Assessment, accepted: Collection[str], scales: Mapping[str, Scale]) -> Assessment:
@@ -99,10 +132,12 @@ def _source(record: Assessment, scales: Mapping[str, Scale]) -> Source:
 
 
 def _obstacle(record: Assessment, source: Source, scales: Mapping[str, Scale], grading: Grading) -> Notice | None:
-    if record.is_accepted:
+    if record.is_accepted or (record.grade and source == "teacher"):
         return None
+    if record.rubric and record.warnings:
+        return Notice(_WARNED_ON_RUBRIC)
     if source == "suggestion":
-        return Notice(_SUGGESTION)
+        return Notice(_WAITING if record.rubric else _SUGGESTION)
     is_weak = any(scale.is_weak for trait, scale in scales.items() if trait not in record.overruled)
     if is_weak and not grading.uses_weak_scorer:
         return Notice(_WEAK, "uses_weak_scorer")

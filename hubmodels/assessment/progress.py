@@ -11,13 +11,14 @@ from scipy import stats
 
 from hubmodels.assessment.records import Assessment
 from hubmodels.core.results import Level
-from hubmodels.core.scales import CEFR_LEVELS
+from hubmodels.core.scales import CEFR_LEVELS, Scale
 from hubmodels.rules import RULES
 from hubmodels.text.counting import count_words
 from hubmodels.text.screening import is_too_short
 
 LEVEL = "level"
 SCORE = "score"
+GRADE = "grade"
 ERRORS = "errors"
 ALL_ERRORS = "all"
 # The chance of calling any change in a student's or a class's table where there is none.
@@ -33,14 +34,17 @@ _LEAST_LEVEL_DEVIATION = 0.35
 _TEACHERS_LEVEL_DEVIATION = 0.6
 # Naming a level, in place of its expected value, adds this noise.
 _LEVEL_ROUNDING = 0.25
+# How much one writer's marks vary from task to task, as a share of the scale.
+_GRADE_DEVIATION = 0.13
 _FEWEST_STUDENTS = 5
 
 
 class Measure(NamedTuple):
-    """`name` is a trait, a rule's id or `ALL_ERRORS`."""
+    """`name` is a trait, a criterion, a rule's id or `ALL_ERRORS`. Grades are compared only on the same `scale`."""
 
     kind: str
     name: str = ""
+    scale: Scale | None = None
 
 
 class Reading(NamedTuple):
@@ -103,6 +107,9 @@ def _marks(essay: Assessment, traits: Sequence[str]) -> dict[Measure, Reading]:
         if trait in traits:
             deviation = (score.high - score.low) / _INTERVAL_DEVIATIONS * (1 if score.mark else _SCORE_STEADINESS)
             found[Measure(SCORE, trait)] = Reading(score.value, words, deviation)
+    if grade := essay.shown_grade:
+        for name, (value, scale) in grade.on_scales.items():
+            found[Measure(GRADE, name, scale)] = Reading(value, words, _GRADE_DEVIATION * scale.highest)
     return found
 
 

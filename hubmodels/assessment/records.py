@@ -3,20 +3,24 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import TypeAdapter
 
 from hubmodels.core.results import Level, Score
+from hubmodels.core.scales import Scale
 from hubmodels.documents.records import blanked
 from hubmodels.text.edits import LIKELY, Edit, Flag, Round, SentenceState
 from hubmodels.text.profile import Profile
 from hubmodels.text.screening import is_too_short
 
 RESULTS_FORMAT = 1
+TOTAL = "Total"
 FATES = ("fixed", "remaining", "new", "removed", "changed")
 _SURELY_MISSING = 0.02
 _SURELY_ANSWERED = 0.9
+# Whose a grade is. A "fitted" one was suggested from the teacher's own marks, and they have asked for it to be used.
+Source = Literal["teacher", "accepted", "fitted", "suggestion"]
 
 
 @dataclass(frozen=True)
@@ -103,6 +107,51 @@ class Revision:
     changed: list[DraftMark] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class CriterionMark:
+    """A mark on a rubric. Where it is suggested, the teacher's own is from `low` to `high` about eight times in ten.
+
+    `mark` is as the teacher would write it. `key` stays the same if the criterion is renamed.
+    """
+
+    value: float
+    low: float
+    high: float
+    by_teacher: bool
+    mark: str
+    out_of: float
+    descriptor: str
+    key: str
+    is_accepted: bool = False
+
+
+@dataclass(frozen=True)
+class RubricGrade:
+    """`shown` is the total as people read it. `low` and `high` are the totals of the criteria's.
+
+    A rubric in `letters` has them from worst to best.
+    """
+
+    total: float
+    out_of: float
+    low: float
+    high: float
+    criteria: dict[str, CriterionMark]
+    shown: str
+    source: Source
+    letters: tuple[str, ...] = ()
+
+    @property
+    def on_scales(self) -> dict[str, tuple[float, Scale]]:
+        """Each criterion's mark with its scale, and last the total. Letters are numbered from 0."""
+        marks = {name: (mark.value, mark.mark, mark.out_of) for name, mark in self.criteria.items()}
+        marks[TOTAL] = self.total, self.shown, self.out_of
+        if self.letters:
+            scale = Scale(0, len(self.letters) - 1, labels=self.letters)
+            return {name: (self.letters.index(letter), scale) for name, (_, letter, _) in marks.items()}
+        return {name: (value, Scale(0, out_of)) for name, (value, _, out_of) in marks.items()}
+
+
 def shown_mark(score: Score) -> str:
     return score.mark or f"{score.value:.1f}"
 
@@ -121,6 +170,8 @@ class Assessment:
     `sentences` says which sentences read as right once corrected. It is empty if none was read back.
     `is_accepted` says that the teacher has seen these very scores and warnings, and accepted the grade.
     `scorer` is a digest of the scorer's weights, in a class's results. Only one scorer's scores can be compared.
+    `rubric` names the assignment's rubric. Its `grade` takes the scores' place, once every criterion has a mark.
+    `level_shift` is how many levels `cefr` was moved up, to follow those that the teacher set on other essays.
     """
 
     id: str
@@ -148,6 +199,9 @@ class Assessment:
     is_accepted: bool = False
     scorer: str = ""
     draft_comment: str = ""
+    rubric: str = ""
+    grade: RubricGrade | None = None
+    level_shift: float = 0.0
 
     @property
     def own_text(self) -> str:
@@ -165,7 +219,7 @@ class Assessment:
     @property
     def shown_scores(self) -> dict[str, Score]:
         """The scores that people see. A text that is too short keeps only a teacher's marks, or their own scorer's."""
-        scores = self.scores or {}
+        scores = {} if self.rubric else self.scores or {}
         if not is_too_short(self.own_text):
             return scores
         return {trait: score for trait, score in scores.items() if trait in self.overruled or score.mark is not None}
@@ -176,6 +230,11 @@ class Assessment:
         if not self.task_points:
             return None
         return sum(point.is_answered for point in self.task_points) / len(self.task_points)
+
+    @property
+    def shown_grade(self) -> RubricGrade | None:
+        """The grade that a student may see. A suggestion waits for the teacher."""
+        return self.grade if self.grade and self.grade.source != "suggestion" else None
 
     @property
     def marked_places(self) -> list[Edit | Flag]:

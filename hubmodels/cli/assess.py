@@ -23,6 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, default=Path("marked"), metavar="DIR", help="default: marked")
     parser.add_argument("--only", type=_outputs, help=f"some of {','.join(OUTPUTS)}")
     reading.add_class_arguments(parser)
+    reading.add_rubric_arguments(parser)
     add_mode_argument(parser)
     parser.set_defaults(mode=None)  # A class keeps its own, unless one is given.
     parser.add_argument("--class", dest="class_name", metavar="NAME", help="also keep them for the app, in this class")
@@ -70,6 +71,7 @@ def run(options: Namespace) -> None:
         confirms_names=options.match_names,
         second_file=options.second_file,
         removed_worksheet=options.remove_worksheet,
+        marks=options.marks,
     )
     command.carry_out(order, say_once)
     out = options.out
@@ -81,6 +83,10 @@ def _check(options: Namespace) -> None:
         raise InputError("To keep a class for the app, give both --class and --title.")
     if not (options.paths or options.add or options.class_name):
         raise InputError("Name the essays: documents, tables, folders or zip files.")
+    if options.marks and not options.marks.is_file():
+        raise InputError(
+            f"{options.marks} is not a file. Give --marks a table like the to-mark.csv that --rubric writes."
+        )
     if options.previous:
         previous = Path(options.previous).resolve()
         if options.out.resolve() == (previous.parent if previous.is_file() else previous):

@@ -20,6 +20,7 @@ _FLAGS = {
     "uses_weak_scorer": "--use-weak-scorer",
     "grade_values": "--grade-values, as in A=90%,B=75%",
     "second_file": "--second-file with this file: replace, join, keep, other or ignore",
+    "uses_suggestions": "--no-use-suggestions to keep those off the sheets and the worksheet",
     "mode": "--mode to switch back",
     "header_row": "--header-row; 0 means none",
     "encoding": "--encoding, such as cp1250, cp1254 or gb18030",
@@ -56,6 +57,15 @@ def add_class_arguments(parser: ArgumentParser) -> None:
     add("--use-weak-scorer", dest="uses_weak_scorer", action=BooleanOptionalAction, help=meaning)
 
 
+def add_rubric_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("your own grades").add_argument
+    meaning = "a table of criteria and bands, a saved rubric, out-of-20, cambridge or ielts; it writes to-mark.csv"
+    add("--rubric", metavar="NAME_OR_TABLE", help=meaning)
+    add("--marks", type=Path, metavar="TABLE", help="to-mark.csv with five or more rows filled in; it marks the rest")
+    meaning = "put suggested grades that have no warning on the sheets and the worksheet; on with --marks"
+    add("--use-suggestions", dest="uses_suggestions", action=BooleanOptionalAction, help=meaning)
+
+
 def reading_options(options: Namespace) -> "ReadingOptions":
     from hubmodels.documents import ReadingOptions
 
@@ -65,8 +75,12 @@ def reading_options(options: Namespace) -> "ReadingOptions":
 def read_class(options: Namespace, skip: Sequence[Path]) -> "Submissions":
     """Leaves in `options` the text of the task's files. `skip` names files that are not essays."""
     from hubmodels.documents import Submissions, preview_submissions, read_text
+    from hubmodels.reports.folder import TO_MARK
 
-    paths = options.paths
+    tables = [Path(name).resolve() for name in (options.rubric, options.marks, options.out / TO_MARK) if name]
+    tables = [table for table in tables if table.is_file()]
+    skip = [*skip, *tables]
+    paths = [path for path in options.paths if path.resolve() not in tables]
     for name in ("prompt", "points"):
         given = getattr(options, name)
         if given and (os.path.isfile(given) or _FILE_NAME.fullmatch(given)):  # noqa: PTH113 - Path fails on a long text.

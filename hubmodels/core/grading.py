@@ -10,15 +10,17 @@ from hubmodels.core.scales import Scale
 
 @dataclass(frozen=True)
 class Grading:
-    """How a fitted scorer's marks become a worksheet's grades.
+    """How marks become a worksheet's grades.
 
     `out_of` is full marks, for a scorer that does not know them. `grade_values` says what each letter is worth:
     "90%", "18/20", "18" of the worksheet's own points, or one of the worksheet's named grades.
+    With `uses_suggestions`, a rubric's suggested grades that have no warning are used without being accepted.
     """
 
     out_of: float | None = None
     grade_values: Mapping[str, str] = field(default_factory=dict)
     uses_weak_scorer: bool = False
+    uses_suggestions: bool = False
 
     def needs(self, scales: Mapping[str, Scale]) -> list[str]:
         """The fields that matter for these scales."""

@@ -2,7 +2,14 @@
 
 from hubmodels.core.notices import Notice, OptionError
 from hubmodels.documents.decoding import decode
-from hubmodels.documents.reading import preview_files, preview_submissions, read_documents, read_submissions, read_text
+from hubmodels.documents.reading import (
+    preview_files,
+    preview_submissions,
+    read_documents,
+    read_submissions,
+    read_tables,
+    read_text,
+)
 from hubmodels.documents.records import Document, ReadingOptions
 from hubmodels.documents.rosters import Worksheet
 from hubmodels.documents.submissions import Submissions
@@ -19,5 +26,6 @@ __all__ = [
     "preview_submissions",
     "read_documents",
     "read_submissions",
+    "read_tables",
     "read_text",
 ]

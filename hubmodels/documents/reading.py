@@ -1,9 +1,11 @@
 """Finds the essays under the paths that a user names, and accounts for whatever it does not read."""
 
+import io
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
+from pathlib import Path, PurePosixPath
 
 from hubmodels.core.errors import InputError
 from hubmodels.core.notices import Notice, OptionError, excerpt, listed
@@ -20,7 +22,7 @@ from hubmodels.documents.sources import Source, check_count, file_source, source
 from hubmodels.documents.submissions import Submissions, noting_shared_ids, with_worksheets_details
 from hubmodels.documents.tables import read_table
 from hubmodels.documents.web_pages import html_page, html_prose
-from hubmodels.documents.workbooks import Tab, html_tabs
+from hubmodels.documents.workbooks import Tab, docx_tabs, html_tabs, ods_tabs
 from hubmodels.documents.worksheets import as_worksheet
 
 _ADVICE = {
@@ -97,6 +99,23 @@ def read_text(path: Path) -> str:
             return BINARY_PROSE[suffix](data).text
         text = decode(data)
         return html_prose(text).text if suffix in WEB_PAGES else text
+
+
+def read_tables(file_name: str, content: bytes) -> list[Tab]:
+    """The tables in one file that holds no essays, such as a rubric or a teacher's marks."""
+    name = PurePosixPath(file_name)
+    source = Source(name, name, len(content), partial(io.BytesIO, content))
+    with _reading(source):
+        data = source.read()
+        suffix = real_suffix(source.suffix, data)
+        if reader := {**WORKBOOKS, ".docx": docx_tabs, ".odt": ods_tabs}.get(suffix):
+            return [tab for tab in reader(data) if not tab.is_hidden]
+        if suffix in WEB_PAGES:
+            return html_tabs(decode(data))
+        if suffix not in (*TABLES, ".txt"):
+            raise InputError("Save its table as .docx, .xlsx or .csv.")
+        rows = delimited_rows(decode(data), ReadingOptions())
+        return [Tab("", rows)] if rows else []
 
 
 @contextmanager

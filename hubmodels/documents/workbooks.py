@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from typing import Any, NamedTuple
 
+import docx
 import odfdo
 import openpyxl
 import xlrd
@@ -14,7 +15,7 @@ from openpyxl.utils.escape import unescape
 
 from hubmodels.core.errors import InputError
 from hubmodels.documents.headers import Row
-from hubmodels.documents.office import LOCKED, office_file
+from hubmodels.documents.office import LOCKED, office_file, without_broken_links
 from hubmodels.documents.web_pages import html_tables
 
 MAX_CELLS = 5_000_000
@@ -79,6 +80,23 @@ def ods_tabs(data: bytes) -> list[Tab]:
         )
         for table in tables
     )
+
+
+def docx_tabs(data: bytes) -> list[Tab]:
+    """The tables of a Word file. A merged cell's text is in each of its columns, unless it starts its row."""
+
+    def cells(table: Any) -> Iterator[_Cell]:
+        for number, row in enumerate(table.rows, 1):
+            found = row.cells
+            for column, cell in enumerate(found):
+                if not column or cell._tc is not found[0]._tc:
+                    # python-docx leaves a tracked insertion out of a cell's text.
+                    runs = (paragraph.xpath(".//w:r[not(ancestor::w:del)]") for paragraph in cell._tc.xpath(".//w:p"))
+                    text = "\n".join("".join(run.text for run in line) for line in runs)
+                    yield number, column + row.grid_cols_before, text.strip()
+
+    tables = docx.Document(without_broken_links(office_file(data))).tables
+    return _filled(_tab(f"Table {place}", cells(table)) for place, table in enumerate(tables, 1))
 
 
 def html_tabs(markup: str) -> list[Tab]:

@@ -14,7 +14,7 @@ from hubmodels.core.grading import Grading
 from hubmodels.core.scales import Scale
 from hubmodels.documents import Submissions
 from hubmodels.reports.class_report import ClassReport
-from hubmodels.reports.feedback import feedback_text, marks_in_words, shared_names, shown_name
+from hubmodels.reports.feedback import feedback_text, grade_in_words, marks_in_words, shared_names, shown_name
 from hubmodels.reports.folder import Folder
 from hubmodels.reports.gradebook import Gradebook
 from hubmodels.reports.lesson import Lesson
@@ -23,6 +23,7 @@ from hubmodels.reports.options import SheetOptions
 from hubmodels.reports.returns import Returns, return_files
 from hubmodels.reports.sheet import sheet_html, sheets_page
 from hubmodels.reports.tracked_changes import tracked_docx
+from hubmodels.rubric.rubrics import Rubric
 
 RESULTS = "results.jsonl"
 GRADEBOOK = "gradebook.csv"
@@ -43,6 +44,7 @@ class Marking:
     scales: Mapping[str, Scale]
     grading: Grading = field(default_factory=Grading)
     options: SheetOptions = field(default_factory=SheetOptions)
+    rubric: Rubric | None = None
 
     @property
     def student_files(self) -> list[tuple[str, str, str]]:
@@ -73,13 +75,13 @@ class Marking:
 def is_assessed(record: Assessment) -> bool:
     """False for a text that was refused, unless the teacher has marked it."""
     has_words = record.marked_places or record.comments or record.end_comment
-    return bool(record.cefr or record.scores or has_words or not record.warnings)
+    return bool(record.cefr or record.scores or record.grade or has_words or not record.warnings)
 
 
 def write_reports(marking: Marking, records: Iterable[Assessment], folder: Folder) -> list[str]:
     """Each student's files are written as their record arrives. Returns notes for the teacher."""
     options = marking.options
-    gradebook = Gradebook(marking.scales, counts_edits=marking.is_corrected)
+    gradebook = Gradebook(marking.scales, counts_edits=marking.is_corrected, rubric=marking.rubric)
     report = ClassReport(marking.scales, options)
     lesson = Lesson()
     sheets = []
@@ -92,7 +94,8 @@ def write_reports(marking: Marking, records: Iterable[Assessment], folder: Folde
         lesson.add(record)
         if is_assessed(record):
             sheets.append(_write_student(record, names, marking, folder))
-            returns.add(document, record, names[1 if marking.is_corrected else 0], feedback_text(record, options))
+            reply = names[1 if marking.is_corrected else 0]
+            returns.add(document, record, reply, feedback_text(record, options), grade_in_words(record, options))
         else:
             returns.add(document, record, None)
     notes = returns.write(folder)
@@ -113,7 +116,8 @@ def _write_student(record: Assessment, names: Sequence[str], marking: Marking, f
     title = marking.name_of(record)
     folder.write(page, sheets_page(title, [sheet := marking.sheet(record)]))
     if marking.is_corrected:
-        folder.write(tracked, tracked_docx(record, [title, marks_in_words(record, marking.scales, options)], options))
+        heading = [title, marks_in_words(record, marking.scales, options), *grade_in_words(record, options)]
+        folder.write(tracked, tracked_docx(record, heading, options))
         hinted = marking.sheet(record, "coded") if options.style == "corrected" else sheet
         folder.write(hints, sheets_page(title, [hinted]))
     return sheet

@@ -37,7 +37,7 @@ _REMARKS = {
 
 class ClassReport:
     def __init__(self, scales: Mapping[str, Scale], options: SheetOptions | None = None) -> None:
-        self._scales = scales
+        self._scales = dict(scales)
         self._options = options or SheetOptions()
         self._records: list[Assessment] = []
 
@@ -60,6 +60,9 @@ class ClassReport:
                 points.setdefault(point.point, []).append((name, point.verdict, record.text[point.start : point.end]))
             for trait, score in record.shown_scores.items():
                 scores.setdefault(trait, []).append(score.value)
+            for criterion, (value, scale) in record.shown_grade.on_scales.items() if record.shown_grade else ():
+                scores.setdefault(criterion, []).append(value)
+                self._scales[criterion] = scale
         needs = needs_of(self._records)
         shown = [need for need in needs if need.topic.rule][:_RULES_SHOWN] or needs[:_RULES_SHOWN]
         levels = Counter(record.shown_level for record in self._records if record.shown_level)

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 
-from hubmodels.assessment.records import Assessment, Comment, Remark, shown_mark
+from hubmodels.assessment.records import Assessment, Comment, CriterionMark, Remark, shown_mark
 from hubmodels.core.scales import Scale, weak_notice
 from hubmodels.reports.examples import example_of
 from hubmodels.reports.focus import MECHANICS, TOPICS_TAUGHT, Focus, focus_on, remaining
@@ -19,6 +19,11 @@ from hubmodels.text.screening import is_too_short
 
 NONE_FOUND = "We found no mistakes, but there may still be some."
 REMARKS_SHOWN = 3
+WHOSE_MARKS = {
+    "teacher": "Your teacher gave these marks.",
+    "accepted": "A computer helped with these marks, and your teacher agreed.",
+    "fitted": "A computer gave these marks. It learned from your teacher’s marks for other texts.",
+}
 _TRAIT_NAMES = {
     "cohesion": "Joining ideas",
     "syntax": "Sentences",
@@ -71,6 +76,20 @@ def marks_in_words(record: Assessment, scales: Mapping[str, Scale], options: She
     marks |= scores_in_words(record, scales) if options.shows_scores else {}
     caution = score_caution(record, scales) if options.shows_scores else ""
     return f"{' · '.join(f'{name} {mark}' for name, mark in marks.items())} {caution}".strip()
+
+
+def mark_in_words(mark: CriterionMark) -> str:
+    is_number = mark.mark == f"{mark.value:g}"
+    return f"{mark.mark} / {mark.out_of:g}" if is_number else mark.mark
+
+
+def grade_in_words(record: Assessment, options: SheetOptions) -> list[str]:
+    """A line for the total and for each criterion, if the student may see them."""
+    grade = record.shown_grade
+    if grade is None or not options.shows_scores:
+        return []
+    lines = [f"{name}: {mark_in_words(mark)}. {mark.descriptor}".strip() for name, mark in grade.criteria.items()]
+    return [*lines, f"Total: {grade.shown}. {WHOSE_MARKS[grade.source]}"]
 
 
 def what_went_well(record: Assessment, options: SheetOptions) -> list[str]:

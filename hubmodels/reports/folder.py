@@ -13,6 +13,7 @@ from hubmodels.core.errors import InputError
 from hubmodels.core.notices import Notice
 from hubmodels.documents.sources import OUTPUT_MARK
 
+TO_MARK = "to-mark.csv"
 _LEDGER_FORMAT = 1
 
 
@@ -68,7 +69,7 @@ class OutputFolder(Folder):
         for name in names:
             path = self.path / name
             with _unless_locked(path):
-                if (path.exists() or path.is_symlink()) and not self._is_ours(name):
+                if self.is_someone_elses(name):
                     cause = (
                         "has been changed since it was written" if name in self._earlier else "is not from hubmodels"
                     )
@@ -77,6 +78,12 @@ class OutputFolder(Folder):
                     )
                 if path.exists():
                     path.open("r+b").close()
+
+    def is_someone_elses(self, name: str) -> bool:
+        """Whether there is such a file, which we did not write or which has been changed since."""
+        path = self.path / name
+        with _unless_locked(path):
+            return (path.exists() or path.is_symlink()) and not self._is_ours(name)
 
     def write(self, name: str, content: bytes) -> None:
         self.check([name])

@@ -6,9 +6,11 @@ from statistics import fmean
 from hubmodels.assessment.records import Assessment, Score
 from hubmodels.core.scales import TRAITS, Scale
 from hubmodels.reports.spreadsheets import Cell, csv_bytes, workbook_bytes
+from hubmodels.rubric.rubrics import Rubric
 from hubmodels.text.counting import count_words
 from hubmodels.text.edits import corrections
 
+_GRADED_BY = {"teacher": "you", "accepted": "suggested, and you accepted it", "fitted": "suggested from your marks"}
 _MIN_LEVEL_PROBABILITY = 1 / 3
 # The mean trait scores that go with each level. Outside them, one of the two models has misread the essay.
 _LIKELY_SCORES = {"A1": (1, 3.25), "A2": (1, 3.75), "B1": (2, 5), "B2": (2.75, 5), "C1": (3.25, 5), "C2": (3.5, 5)}
@@ -40,12 +42,15 @@ def doubts(record: Assessment) -> list[str]:
 
 
 class Gradebook:
-    def __init__(self, scales: Mapping[str, Scale], *, counts_edits: bool) -> None:
+    def __init__(self, scales: Mapping[str, Scale], *, counts_edits: bool, rubric: Rubric | None = None) -> None:
+        self._criteria = [criterion.name for criterion in rubric.criteria] if rubric else []
         self._scales = scales
         self._counts_edits = counts_edits
         first, *others = scales.values()
         self._has_mean = bool(others) and not first.labels and all(scale == first for scale in others)
         marks = [*scales, "mean_score"] if self._has_mean else [*scales]
+        if rubric:
+            marks = [*self._criteria, "total", "out_of", "graded_by", "descriptors"]
         level = ["cefr", "cefr_probability"]
         review = ["corrections", "review", "warnings"]
         self.rows: list[list[Cell]] = [["id", "name", "words", *level, *marks, *review]]
@@ -54,17 +59,35 @@ class Gradebook:
         level: list[Cell] = [record.shown_level, ""]
         if record.cefr and record.shown_level and "cefr" not in record.overruled:
             level[1] = round(record.cefr.shown_probability, 2)
-        scores = record.shown_scores
-        marks = [_cell(scores[trait], scale) if trait in scores else "" for trait, scale in self._scales.items()]
-        if self._has_mean:
-            is_whole = scores.keys() >= self._scales.keys()
-            marks.append(round(fmean(score.value for score in scores.values()), 2) if is_whole else "")
+        marks = self._grade(record) if self._criteria else self._scores(record)
         # A zero beside a refusal would read as a flawless essay.
         is_counted = self._counts_edits and (record.cefr or record.scores or record.edits or not record.warnings)
         count = len(corrections(record.edits)) if is_counted else ""
         reasons = doubts(record)
         review = ["yes" if reasons else "", " ".join(reasons)]
         self.rows.append([record.id, record.name, count_words(record.own_text), *level, *marks, count, *review])
+
+    def _scores(self, record: Assessment) -> list[Cell]:
+        scores = record.shown_scores
+        marks = [_cell(scores[trait], scale) if trait in scores else "" for trait, scale in self._scales.items()]
+        if self._has_mean:
+            is_whole = scores.keys() >= self._scales.keys()
+            marks.append(round(fmean(score.value for score in scores.values()), 2) if is_whole else "")
+        return marks
+
+    def _grade(self, record: Assessment) -> list[Cell]:
+        """A suggestion that waits is kept out of the columns that a teacher would copy."""
+        grade = record.shown_grade
+        if grade is None:
+            waiting = f"waits for you; {record.grade.shown} is suggested" if record.grade else ""
+            return [*("" for _ in self._criteria), "", "", waiting, ""]
+        marks = grade.criteria
+        descriptors = " ".join(f"{name}: {mark.descriptor}" for name, mark in marks.items() if mark.descriptor)
+        if grade.letters:
+            cells: list[Cell] = [*(mark.mark for mark in marks.values()), grade.shown, ""]
+        else:
+            cells = list(map(_number, [*(mark.value for mark in marks.values()), grade.total, grade.out_of]))
+        return [*cells, _GRADED_BY[grade.source], descriptors]
 
     def as_csv(self) -> bytes:
         return csv_bytes(self.rows)
@@ -78,4 +101,8 @@ def _cell(score: Score, scale: Scale) -> Cell:
         return round(score.value, 2)
     if scale.labels or scale.is_percent:
         return score.mark
-    return int(mark) if (mark := float(score.mark)).is_integer() else mark
+    return _number(float(score.mark))
+
+
+def _number(value: float) -> Cell:
+    return int(value) if float(value).is_integer() else value

@@ -89,6 +89,8 @@ def _trends(lines: Lines, changes: Sequence[Change]) -> list[Trend]:
 
 def _trend(measure: Measure, line: Mapping[int, float], change: Change | None) -> Trend:
     def written(value: float) -> str:
+        if measure.scale and measure.scale.labels:
+            return measure.scale.mark(value)
         if measure.kind != LEVEL:
             return f"{value:.1f}"
         halves = round(2 * value)
@@ -107,6 +109,8 @@ def _trend(measure: Measure, line: Mapping[int, float], change: Change | None) -
 def _limits(measure: Measure, line: Mapping[int, float]) -> tuple[float, float]:
     if measure.kind == LEVEL:
         return 0, len(CEFR_LEVELS) - 1
+    if measure.scale:
+        return measure.scale.ends
     low, high = TRAIT_RANGE if measure.kind == SCORE and measure.name in TRAITS else (0, 1)
     return min(low, *line.values()), max(high, *line.values())
 
@@ -114,4 +118,6 @@ def _limits(measure: Measure, line: Mapping[int, float]) -> tuple[float, float]:
 def _label(measure: Measure) -> str:
     if measure.kind == ERRORS:
         return f"{'All errors' if measure.name == ALL_ERRORS else RULES[measure.name].title} (in 100 words)"
+    if measure.scale:
+        return measure.name if measure.scale.labels else f"{measure.name} (out of {measure.scale.highest:g})"
     return trait_name(measure.name) if measure.kind == SCORE else "Level"

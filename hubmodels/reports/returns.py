@@ -38,10 +38,12 @@ class Returns:
         self._set_aside: list[str] = []
         self._sharers = 0
 
-    def add(self, document: Document, record: Assessment, name: str | None, feedback: str = "") -> None:
+    def add(
+        self, document: Document, record: Assessment, name: str | None, feedback: str = "", grade: Sequence[str] = ()
+    ) -> None:
         """`name` is the file in the output folder that the student should get, if there is one."""
-        if self._submissions.worksheets and (record.scores or (name and feedback)):
-            self._marked.append(Marked(document, record, feedback))
+        if self._submissions.worksheets and (record.scores or record.grade or (name and feedback)):
+            self._marked.append(Marked(document, record, feedback, grade))
         if name:
             self._replies.append((document, name))
         if record.set_aside:

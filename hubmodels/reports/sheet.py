@@ -20,7 +20,7 @@ from hubmodels.rules import CODES, code_of
 from hubmodels.text.sentences import sentence_spans
 
 _BREAKS = re.compile(r"[\n\r\v\f\x85\u2028\u2029]\s*")
-_BLOCK_END = re.compile("</(?:p|li|h[123])>|<br>")
+_BLOCK_END = re.compile("</(?:p|li|tr|h[123])>|<br>")
 # Two sides of Letter, the shorter paper, in a wide typeface: points of height, and characters in a line.
 _ROOM = 1330
 _LINE_CHARACTERS = 88

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from hubmodels.assessment.grades import Target, as_number, grade_of
-from hubmodels.assessment.records import Assessment
+from hubmodels.assessment.records import TOTAL, Assessment
 from hubmodels.core.grading import Grading
 from hubmodels.core.notices import Notice, listed
 from hubmodels.core.scales import Scale
@@ -25,9 +25,12 @@ _CANVAS_IDENTITY = (
 
 
 class Marked(NamedTuple):
+    """`grade` is a rubric's marks in words. It joins the `feedback` only in a row that takes the grade."""
+
     document: Document
     record: Assessment
     feedback: str = ""
+    grade: Sequence[str] = ()
 
 
 def fill_worksheet(
@@ -43,13 +46,17 @@ def fill_worksheet(
         row = rows[slot.row]
         essays = _without_notes(by_row.get(slot.row, []))
         column = worksheet.feedback_column
-        if len(essays) == 1 and column is not None and not row[column].strip():
+        if column is not None and row[column].strip():
+            column = None  # The teacher's own feedback stays.
+        if len(essays) == 1 and column is not None:
             row[column] = _as_html(essays[0].feedback) or row[column]
         why = _why_left(slot, row[worksheet.grade_column].strip(), essays)
         if why is None:
             grade = grade_of(essays[0].record, scales, grading, slot.scale)
             if grade.obstacle is None:
                 row[worksheet.grade_column] = grade.written
+                if column is not None:
+                    row[column] = _as_html("\n".join(essays[0].grade)) + row[column]
                 filled.append(slot)
                 continue
             why = Notice(f"got no grade. {grade.obstacle}", grade.obstacle.option)
@@ -57,7 +64,9 @@ def fill_worksheet(
         names = (essay.document.name for essay in essays if not roster.group_of(essay.document))
         left.setdefault((why, why.option), []).append(next(names, "") or slot.name)
     notes += [Notice(f"In the worksheet, {listed(names)} {why}", option) for (why, option), names in left.items()]
-    if filled and any(scale.is_fitted for scale in scales.values()):
+    if filled and (graded := next((essay.record.grade for essay in marked if essay.record.grade), None)):
+        notes.append(_method(filled[0].scale, {TOTAL: graded.on_scales[TOTAL][1]}, grading))
+    elif filled and any(scale.is_fitted for scale in scales.values()):
         notes.append(_method(filled[0].scale, scales, grading))
     if worksheet.system == CANVAS:
         return _canvas_file(worksheet, rows, filled), notes
@@ -102,7 +111,7 @@ def _why_left(slot: Slot, cell: str, essays: Sequence[Marked]) -> Notice | None:
         return Notice("had a locked grade, which is left blank.")
     if len(essays) > 1:
         return Notice("had several essays, so the grade is blank.")
-    if not essays or not essays[0].record.scores:
+    if not essays or not (essays[0].record.scores or essays[0].record.grade):
         return Notice("had no scored essay that is surely theirs, so the grade is blank.")
     return None
 

@@ -24,7 +24,7 @@ from hubmodels.rubric.marks import MarkColumn, MarkedTable, read_marked, scale_i
 from hubmodels.training.running.cache import FeatureCache
 from hubmodels.training.scoring.scorer_training import MarkedEssays, Recipe, ridge_recipe, train_scorer
 
-MIN_ESSAYS = 20
+MIN_ESSAYS = 8
 _FOLDS = 10
 _USABLE_QWK = 0.5
 _STEADY_ESSAYS = 100
@@ -74,10 +74,17 @@ def fit(
     is_general = len(totals) < len(names)
     columns = [MarkColumn(name, grades, total, is_general) for name, total in zip(names, cycle(totals))]
     marked = read_marked(Path(table), columns, ReadingOptions(text_column, header_row=header_row, encoding=encoding))
-    _check_marks(marked)
     if key_phrases is None:
         key_phrases = rubric_phrases(read_text(Path(rubric))) if rubric else []
-    phrases = checked_phrases(key_phrases)
+    report = fit_marked(marked, out, checked_phrases(key_phrases))
+    if rubric and not report.key_phrases:
+        report.lines.append("The rubric gave no key phrases, so it was not used.")
+    return report
+
+
+def fit_marked(marked: MarkedTable, out: Path, phrases: Sequence[str] = ()) -> FitReport:
+    """As `fit`, for marks that have been read already."""
+    _check_marks(marked)
     recipe = teacher_recipe(marked.scales, phrases)
     accelerator = Accelerator(cpu=on_cpu())
     labels = torch.tensor(list(marked.marks.values())).T
@@ -85,16 +92,14 @@ def fit(
         essays = MarkedEssays([document.text for document in marked.documents], labels, FeatureCache(Path(scratch)))
         scorer = train_scorer(accelerator, recipe, essays, range(len(labels)))
         unseen = torch.empty_like(labels)
-        for train, test in KFold(_FOLDS, shuffle=True, random_state=0).split(labels):
+        for train, test in KFold(min(_FOLDS, len(labels)), shuffle=True, random_state=0).split(labels):
             unseen[test] = essays.scores(train_scorer(accelerator, recipe, essays, train.tolist()), test.tolist())
     found = {n: measure(unseen[:, i], marked.marks[n], scale) for i, (n, scale) in enumerate(marked.scales.items())}
     scales = {name: replace(s, is_weak=not found[name].qwk >= _USABLE_QWK) for name, s in marked.scales.items()}
     scorer.model.config.scales = list(map(asdict, scales.values()))
     scorer.model.save_pretrained(out)
     lines = [*marked.notes, *(_in_words(name, found[name], scale) for name, scale in scales.items())]
-    if rubric and not phrases:
-        lines.append("The rubric gave no key phrases, so it was not used.")
-    return FitReport(out, found, phrases, lines, scales)
+    return FitReport(out, found, list(phrases), lines, scales)
 
 
 def teacher_recipe(scales: dict[str, Scale], key_phrases: Sequence[str]) -> Recipe:

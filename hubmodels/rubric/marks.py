@@ -66,7 +66,7 @@ def read_marked(path: Path, columns: Sequence[MarkColumn], options: ReadingOptio
     usable = []
     left_out: dict[str, list[Document]] = {}
     for document in found.documents:
-        blank = next((name for name in named if _is_unmarked(document.cells.get(name, ""), named[name].grades)), None)
+        blank = next((name for name in named if is_unmarked(document.cells.get(name, ""), named[name].grades)), None)
         if reason := document.problem or (blank and f"There is no mark in '{blank}'.") or refusal(document.text):
             left_out.setdefault(reason, []).append(document)
         else:
@@ -85,7 +85,7 @@ def read_marked(path: Path, columns: Sequence[MarkColumn], options: ReadingOptio
     return MarkedTable(usable, marks, scales, [*found.notices, *notes])
 
 
-def _is_unmarked(cell: str, grades: Sequence[str]) -> bool:
+def is_unmarked(cell: str, grades: Sequence[str]) -> bool:
     return not cell.strip() or (bool(_NO_MARK.fullmatch(_tidy(cell))) and _tidy(cell) not in map(_tidy, grades))
 
 

@@ -80,7 +80,7 @@ def test_audit(fitted, tmp_path, capsys):
     ("marks", "cause"),
     [
         (["3"] * 20, "same mark in 'mark', 3"),
-        (["3", "4"] * 5, "too few marked essays: 10"),
+        (["3", "4"] * 3, "too few marked essays: 6"),
         ([""] * 20, "rows 2, 3, 4"),
         (["3", "4"] * 10 + ["three"], "row 22 are not on the scale, such as 'three'"),
         (["3/5", "4/10"] * 10, "different totals"),

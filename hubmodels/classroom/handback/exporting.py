@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from hubmodels.assessment.records import Assessment
+from hubmodels.classroom.grading.advice import notes_on_grades
+from hubmodels.classroom.grading.graded_class import graded_class
 from hubmodels.classroom.handback.drafts import following, last_drafts
 from hubmodels.classroom.handback.finishing import finished
 from hubmodels.classroom.intake.questions import open_questions
@@ -27,7 +29,8 @@ def class_to_write(
         notices=[note if isinstance(note, Notice) else Notice(note) for note in said],
     )
     only = assignment.marked_with.task.only
-    return Marking(submissions, only, assignment.scales, assignment.grading, options_of(store, assignment)), drafts
+    options = options_of(store, assignment)
+    return Marking(submissions, only, assignment.scales, assignment.grading, options, assignment.rubric), drafts
 
 
 def marked_class(store: Store, assignment_id: int, notices: Sequence[str] = ()) -> tuple[Marking, list[Assessment]]:
@@ -35,14 +38,17 @@ def marked_class(store: Store, assignment_id: int, notices: Sequence[str] = ()) 
     with store.snapshot():
         marking, drafts = class_to_write(store, assignment_id, notices)
         essays = [following(essay, drafts.get(essay.id)) for essay in store.essays(assignment_id)]
-    return marking, [finished(marking, essay.record, drafts.get(essay.id)) for essay in essays]
+        graded = graded_class(store, assignment_id)
+    records = [finished(marking, graded.record(essay), drafts.get(essay.id)) for essay in essays]
+    marking.submissions.notices += notes_on_grades(graded, records)
+    return marking, records
 
 
 def finished_essay(store: Store, essay_id: int) -> tuple[Marking, Assessment]:
     essay = store.essay(essay_id)
     marking, drafts = class_to_write(store, essay.assignment.id)
     essay = following(essay, drafts.get(essay_id))
-    return marking, finished(marking, essay.record, drafts.get(essay_id))
+    return marking, finished(marking, graded_class(store, essay.assignment.id).record(essay), drafts.get(essay_id))
 
 
 def exported(store: Store, assignment_id: int) -> tuple[dict[str, bytes], list[str]]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from hubmodels.assessment.progress import Work
 from hubmodels.assessment.records import Assessment
 from hubmodels.classroom.folders.results import add_as_they_are, document_of, read_results
+from hubmodels.classroom.grading.graded_class import graded_class
 from hubmodels.classroom.intake import questions, roster
 from hubmodels.classroom.storage.store import Assignment, Store
 from hubmodels.core.errors import InputError
@@ -22,11 +23,13 @@ def stored_progress(store: Store, class_id: int) -> tuple[ProgressReport, list[s
     latest = {trait: assignment for assignment in firsts for trait in assignment.scales}
     term = []
     for assignment in firsts:
-        essays = store.essays(assignment.id, has_profiles=False)
+        graded = graded_class(store, assignment.id)
+        marked = (essay for essay in store.essays(assignment.id, has_profiles=False) if essay.is_marked)
+        essays = [(essay.student_id, graded.record(essay)) for essay in marked]
         traits = [
             trait for trait in assignment.scales if _scorer_of(assignment, trait) == _scorer_of(latest[trait], trait)
         ]
-        term.append(_work(assignment.title, ((e.student_id, e.record) for e in essays if e.is_marked), traits))
+        term.append(_work(assignment.title, essays, traits))
     redrafts = [assignment.title for assignment in assignments if assignment.previous_id is not None]
     return _report(store, class_id, term, redrafts, "confirm their names on the class’s page in the app")
 

@@ -10,6 +10,8 @@ from tqdm import tqdm
 from hubmodels.assessment.assessor import Assessor
 from hubmodels.classroom.folders import own_class
 from hubmodels.classroom.folders.own_class import Place
+from hubmodels.classroom.grading import marks
+from hubmodels.classroom.grading.graded_class import graded_class
 from hubmodels.classroom.handback import exporting
 from hubmodels.classroom.intake import pairing, roster, second_files, worksheets
 from hubmodels.classroom.intake.arrivals import add_essays
@@ -17,15 +19,17 @@ from hubmodels.classroom.marking import planning, workers
 from hubmodels.classroom.marking.workers import Models
 from hubmodels.classroom.storage import scorers
 from hubmodels.classroom.storage.choices import choose
+from hubmodels.classroom.storage.rubrics import use_rubric
 from hubmodels.classroom.storage.settings import Sources
 from hubmodels.classroom.storage.store import Assignment, Store
 from hubmodels.core.downloads import model_folder
 from hubmodels.core.errors import InputError
 from hubmodels.core.grading import Grading
+from hubmodels.core.notices import Notice, OptionError
 from hubmodels.core.scales import OUTPUTS
 from hubmodels.documents import Submissions
 from hubmodels.reports.class_files import write_reports
-from hubmodels.reports.folder import OutputFolder
+from hubmodels.reports.folder import TO_MARK, OutputFolder
 
 # In place of a checkpoint's name, this takes back the one that the class was given.
 BUNDLED = "bundled"
@@ -36,6 +40,7 @@ class Order:
     """What the command was given. `choices` are settings, and `scorer` is the zip of one to keep in the store.
 
     With a `place` the class is in the user's store, and otherwise in the folder's own.
+    `marks` is a table of the teacher's marks.
     """
 
     found: Submissions
@@ -49,6 +54,7 @@ class Order:
     confirms_names: bool = False
     second_file: second_files.Answer | None = None
     removed_worksheet: str | None = None
+    marks: Path | None = None
 
 
 def carry_out(order: Order, say: Callable[[str], None]) -> None:
@@ -73,12 +79,28 @@ def carry_out(order: Order, say: Callable[[str], None]) -> None:
         marking, records = exporting.marked_class(store, assignment.id, notices)
         folder.check(marking.files)  # One of them may have been opened during the wait.
         notes = write_reports(marking, records, folder)
+        if marking.rubric:
+            notes += _write_table_to_mark(store, assignment, order)
         own_class.finish(folder, store, assignment, order.place)
     for record in records:
         for warning in record.warnings:
             say(f"{record.id}: {warning}")
     for note in (*notes, *folder.notes):
         say(note)
+
+
+def _write_table_to_mark(store: Store, assignment: Assignment, order: Order) -> list[str]:
+    """Once it has a mark in it, it is the teacher's own, and no run replaces it. Returns notes for them."""
+    path = order.folder.path / TO_MARK
+    if order.folder.is_someone_elses(TO_MARK):
+        unread = Notice(f"{path} was left as it is. Any marks in it are read only if you give it.", "marks")
+        return [] if order.marks else [unread]
+    table = marks.table_to_mark(store, assignment.id)
+    if graded_class(store, assignment.id).has_marks:
+        path.write_bytes(table)
+    else:
+        order.folder.write(TO_MARK, table)
+    return [] if order.marks else [Notice(f"Type your marks in {path}, from the top, and run this again.", "marks")]
 
 
 def _with_scorer_packed(order: Order) -> Order:
@@ -128,6 +150,10 @@ def _take(store: Store, order: Order) -> tuple[Assignment, list[str]]:
         roster.confirm_names(store, assignment.class_id)
     if not store.counts(assignment.id)["essays"]:
         raise order.found.error or InputError("There are no essays in that class yet.")
+    if order.marks:
+        if store.assignment(assignment.id).rubric is None:
+            raise OptionError("Marks are given on a rubric, and there is none.", "rubric")
+        marks.give_marks(store, assignment.id, order.marks.name, order.marks.read_bytes())
     if not (order.place or order.adds):
         own_class.take_over_results(store, assignment)
     store.update_assignment(assignment.id, is_marking=True, failure="")
@@ -154,6 +180,9 @@ def _choose(store: Store, assignment: Assignment, order: Order, found: Submissio
         kept = scorers.save_scorer(store, assignment.title, order.scorer) if order.scorer else None
         store.update_assignment(assignment.id, scorer_id=kept and kept.id)
     chosen = store.assignment(assignment.id)
+    if "rubric" in choices and chosen.rubric:
+        use_rubric(store, assignment.id, chosen.rubric)
+        found.note(chosen.rubric.in_words())
     if (order.previous_title or "previous_folder" in order.choices) and "edits" not in chosen.task.only:
         raise InputError("Drafts are compared by their corrections, so --previous needs edits in --only.")
 

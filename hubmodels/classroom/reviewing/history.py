@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from hubmodels.classroom.reviewing.review import Review
@@ -13,7 +13,8 @@ END_COMMENT = "the end comment"
 # An end comment is saved key by key. A pause this long ends a bout of typing, and so does a sentence's end.
 PAUSE_SECONDS = 2
 _SENTENCE_END = re.compile(r"[.?!]\s+\Z|\n\Z")
-_CHANGES = "SELECT id, essay_id, label FROM history WHERE assignment_id = ?"
+_CHANGES = "SELECT id, essay_id, label FROM history WHERE assignment_id = ? AND part_of IS NULL"
+_PARTS = "SELECT id, essay_id, earlier, later FROM history WHERE ?1 IN (id, part_of)"
 
 
 class Change(NamedTuple):
@@ -50,6 +51,20 @@ def change_review(store: Store, essay_id: int, label: str, changed: Callable[[Es
         store.write("UPDATE essays SET review = ? WHERE id = ?", to_json(review), essay_id)
 
 
+def change_reviews(store: Store, assignment_id: int, label: str, reviews: Mapping[int, Review]) -> None:
+    """Gives several essays their `reviews`, by id, as one change for the class."""
+    with store.transaction():
+        earlier = {essay_id: store.essay(essay_id).review for essay_id in reviews}
+        changed = [essay_id for essay_id, review in reviews.items() if review != earlier[essay_id]]
+        if not changed:
+            return
+        # This row stands for them all, and outlasts any essay that is deleted.
+        whole = _remember(store, assignment_id, None, label, store.assignment(assignment_id).rejected_rules)
+        for essay_id in changed:
+            _remember(store, assignment_id, essay_id, label, earlier[essay_id], whole)
+            store.write("UPDATE essays SET review = ? WHERE id = ?", to_json(reviews[essay_id]), essay_id)
+
+
 def _open_bout(store: Store, essay: Essay, typed: str) -> Change | None:
     """The last change, if `typed` carries on the same run of writing, or of deleting."""
     last = last_change(store, essay.assignment.id)
@@ -80,9 +95,9 @@ def undo(store: Store, assignment_id: int, change_id: int) -> Change | None:
         change = last_change(store, assignment_id)
         if change is None or change.id != change_id:
             return None
-        (earlier,) = store.row("SELECT earlier FROM history WHERE id = ?", change_id)
-        later = _swap(store, assignment_id, change, earlier)
-        store.write("UPDATE history SET is_undone = 1, later = ?, made = NULL WHERE id = ?", later, change_id)
+        for part in store.rows(_PARTS, change_id):
+            later = _swap(store, assignment_id, part["essay_id"], part["earlier"])
+            store.write("UPDATE history SET is_undone = 1, later = ?, made = NULL WHERE id = ?", later, part["id"])
         return change
 
 
@@ -92,24 +107,26 @@ def redo(store: Store, assignment_id: int, change_id: int) -> Change | None:
         change = next_change(store, assignment_id)
         if change is None or change.id != change_id:
             return None
-        (later,) = store.row("SELECT later FROM history WHERE id = ?", change_id)
-        _swap(store, assignment_id, change, later)
-        store.write("UPDATE history SET is_undone = 0 WHERE id = ?", change_id)
+        for part in store.rows(_PARTS, change_id):
+            _swap(store, assignment_id, part["essay_id"], part["later"])
+            store.write("UPDATE history SET is_undone = 0 WHERE id = ?", part["id"])
         return change
 
 
-def _swap(store: Store, assignment_id: int, change: Change, state: str) -> str:
-    """Sets what `change` is about to `state`, and returns the state that it was in."""
-    if change.essay_id is None:
+def _swap(store: Store, assignment_id: int, essay_id: int | None, state: str) -> str:
+    """Sets an essay's review, or else the class's rejected rules, to `state`. Returns the state that it was in."""
+    if essay_id is None:
         (replaced,) = store.row("SELECT rejected_rules FROM assignments WHERE id = ?", assignment_id)
         store.update_assignment(assignment_id, rejected_rules=state)
     else:
-        (replaced,) = store.row("SELECT review FROM essays WHERE id = ?", change.essay_id)
-        store.write("UPDATE essays SET review = ? WHERE id = ?", state, change.essay_id)
+        (replaced,) = store.row("SELECT review FROM essays WHERE id = ?", essay_id)
+        store.write("UPDATE essays SET review = ? WHERE id = ?", state, essay_id)
     return replaced
 
 
-def _remember(store: Store, assignment_id: int, essay_id: int | None, label: str, earlier: object) -> None:
+def _remember(
+    store: Store, assignment_id: int, essay_id: int | None, label: str, earlier: object, part_of: int | None = None
+) -> int:
     store.write("DELETE FROM history WHERE assignment_id = ? AND is_undone", assignment_id)
-    statement = "INSERT INTO history (assignment_id, essay_id, label, earlier, made) VALUES (?, ?, ?, ?, ?)"
-    store.write(statement, assignment_id, essay_id, label, to_json(earlier), time.time())
+    statement = "INSERT INTO history (assignment_id, essay_id, label, earlier, made, part_of) VALUES (?, ?, ?, ?, ?, ?)"
+    return store.write(statement, assignment_id, essay_id, label, to_json(earlier), time.time(), part_of)

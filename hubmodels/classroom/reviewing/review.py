@@ -50,8 +50,9 @@ class Review:
 
     `kept_edits` and `kept_flags` are the marks that were kept so. They stay if a later marking does not make them.
     The teacher's own `edits` and `flags` hide any of the models' marks on the same words.
-    `accepted` is what was on the screen when they ticked the essay as done.
+    `accepted` is what was on the screen when they ticked the essay as done, or accepted all the suggested grades.
     `ticks` says, of each of the task's points that they have seen or set, whether it is answered.
+    `criteria` are their marks on the rubric, by each criterion's key.
     """
 
     verdicts: dict[str, bool] = field(default_factory=dict)
@@ -67,6 +68,7 @@ class Review:
     kept_edits: tuple[Edit, ...] = ()
     kept_flags: tuple[Flag, ...] = ()
     ticks: dict[str, bool] = field(default_factory=dict)
+    criteria: dict[str, str] = field(default_factory=dict)
 
     @property
     def own_marks(self) -> list[Mark]:

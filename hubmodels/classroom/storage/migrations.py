@@ -15,6 +15,8 @@ _NEW_IN_FORMAT_2 = (
     "ALTER TABLE history ADD later TEXT",
     "ALTER TABLE history ADD is_undone INTEGER NOT NULL DEFAULT 0",
     "ALTER TABLE history ADD made REAL",
+    "ALTER TABLE history ADD part_of INTEGER",
+    "CREATE TABLE rubrics (name TEXT NOT NULL UNIQUE COLLATE NOCASE, rubric TEXT NOT NULL)",
     "DROP TRIGGER essay_changed",
     """CREATE TRIGGER essay_changed AFTER UPDATE OF notes, review, document, result, label, student_id ON essays
     BEGIN UPDATE essays SET changes = changes + 1 WHERE student_id = new.student_id; END""",

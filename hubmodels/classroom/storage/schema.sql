@@ -21,6 +21,11 @@ CREATE TABLE scorers (
     archive BLOB NOT NULL
 );
 
+CREATE TABLE rubrics (
+    name TEXT NOT NULL UNIQUE COLLATE NOCASE,
+    rubric TEXT NOT NULL  -- JSON: Rubric
+);
+
 CREATE TABLE assignments (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     class_id INTEGER NOT NULL REFERENCES classes ON DELETE CASCADE,
@@ -76,7 +81,8 @@ CREATE TABLE history (
     earlier TEXT NOT NULL,
     later TEXT,  -- What redoing it puts back.
     is_undone INTEGER NOT NULL DEFAULT 0,
-    made REAL  -- Seconds since 1970.
+    made REAL,  -- Seconds since 1970.
+    part_of INTEGER  -- The row that this one is undone and redone with.
 );
 CREATE INDEX history_by_assignment ON history (assignment_id);
 

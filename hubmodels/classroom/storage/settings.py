@@ -9,6 +9,7 @@ from hubmodels.core.grading import Grading
 from hubmodels.core.scales import OUTPUTS
 from hubmodels.documents import ReadingOptions
 from hubmodels.reports.options import SheetOptions
+from hubmodels.rubric.rubrics import Rubric
 
 Part = TypeVar("Part")
 
@@ -30,7 +31,14 @@ class Sources:
     previous_folder: str | None = None
 
 
-_PARTS: tuple[Any, ...] = (Task, Sources, Grading, SheetOptions, ReadingOptions)
+@dataclass(frozen=True)
+class Criteria:
+    """What the teacher marks the essays on."""
+
+    rubric: Rubric | None = None
+
+
+_PARTS: tuple[Any, ...] = (Task, Sources, Criteria, Grading, SheetOptions, ReadingOptions)
 
 
 @dataclass(frozen=True)

@@ -16,13 +16,14 @@ from hubmodels.classroom.reviewing.review import Review
 from hubmodels.classroom.storage.database import Database, checked_name, default_path, from_json, to_json
 from hubmodels.classroom.storage.formats import DamagedError
 from hubmodels.classroom.storage.identity import with_labels
-from hubmodels.classroom.storage.settings import Settings, Task
+from hubmodels.classroom.storage.settings import Criteria, Settings, Task
 from hubmodels.core.errors import InputError
 from hubmodels.core.grading import Grading
 from hubmodels.core.scales import TRAIT_SCALES, Scale
 from hubmodels.core.scratch import remove_abandoned
 from hubmodels.documents import Document
 from hubmodels.documents.rosters import Worksheet
+from hubmodels.rubric.rubrics import Rubric
 
 NOT_MARKED = "This essay has not been marked yet."
 ANOTHER_TEXT = "This student handed in another text, which waits for you to say what it is."
@@ -94,6 +95,10 @@ class Assignment:
     @cached_property
     def task(self) -> Task:
         return self.settings.part(Task)
+
+    @cached_property
+    def rubric(self) -> Rubric | None:
+        return self.settings.part(Criteria).rubric
 
     @property
     def grading(self) -> Grading:
@@ -260,9 +265,11 @@ class Store(Database):
     def text_changed(self, essay_id: int, *, keeps_places: bool) -> None:
         """The essay must be marked and read again. Without `keeps_places`, nothing may point into its old text."""
         review = from_json(Review, self.row("SELECT review FROM essays WHERE id = ?", essay_id)["review"])
-        review = replace(review, is_done=False)
+        review = replace(review, is_done=False, accepted=())
         if not keeps_places:
-            review = Review(end_comment=review.end_comment, level=review.level, scores=review.scores)
+            review = Review(
+                end_comment=review.end_comment, level=review.level, scores=review.scores, criteria=review.criteria
+            )
             self.write("DELETE FROM history WHERE essay_id = ?", essay_id)
         self.write("UPDATE essays SET result = NULL, review = ? WHERE id = ?", to_json(review), essay_id)
 

@@ -53,6 +53,11 @@ def load_ellipse_prompts(data: Path) -> list[str]:
     return list(_ellipse_test(data)["prompt"])
 
 
+def load_ellipse_overall(data: Path) -> list[float]:
+    """Each test essay's overall mark. The train file has none."""
+    return list(_ellipse_test(data)["Overall"])
+
+
 def _ellipse_test(data: Path) -> pd.DataFrame:
     return _read_table(find_files(data / "essays/ellipse", "*test*.jsonl", "*test*.csv")[0])
 

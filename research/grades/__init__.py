@@ -1,0 +1,1 @@
+"""Grades from a few of a teacher's marks."""
