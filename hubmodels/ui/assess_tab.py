@@ -32,7 +32,8 @@ def build(assessor: Assessor) -> None:
                 record.revision = revision(last, record)
             record.remarks = remarks_on(record.text)
             corrections = VIEWS.corrections(record)
-            scores += VIEWS.evidence(level_evidence(replace(scored, edits=record.edits, flags=record.flags)))
+            if scored.shown_level:
+                scores += VIEWS.evidence(level_evidence(replace(scored, edits=record.edits, flags=record.flags)))
             yield Panels(scores, corrections, record.corrected if record.edits else "", record)
 
     about = (

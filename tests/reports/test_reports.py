@@ -129,6 +129,16 @@ def test_namesakes_are_two_people_on_every_page(tmp_path, write):
     assert docx.Document(tmp_path / "students/s1.docx").sections[0].header.paragraphs[0].text == names[0]
 
 
+def test_the_app_shows_no_level_or_score_for_a_very_short_text():
+    level = Level("A2", {"A1": 0.1, "A2": 0.46, "B1": 0.44})
+    scores = {"grammar": Score(3.6, 3, 4)}
+    records = (Assessment("a", text, level, scores) for text in ("Hello world. " * 15, "Hello world"))
+    long, short = (markup.scores_html(record, {"grammar": Scale(1, 5, 0.5)}) for record in records)
+    assert "A2/B1" in long
+    assert "3.6" in long
+    assert not short.strip()
+
+
 def test_a_level_near_a_boundary_is_two_levels_and_a_very_short_text_has_none(tmp_path, write, rows, marked):
     near = replace(marked, cefr=Level("A2", {"A1": 0.1, "A2": 0.46, "B1": 0.44}))
     write([near, Assessment("b", "Hello world", marked.cefr, {"grammar": Score(3.6, 3, 4)})], tmp_path)
@@ -168,7 +178,7 @@ def test_users_text_stays_text_in_html(tmp_path, write):
         markup.scores_html(record, {}),
         VIEWS.rounds([Round(tag, tag, 0.2)]),
         VIEWS.corrections(record),
-        markup.scores_html(Assessment("", "", Level(tag, {tag: 1.0}), scores), {tag: Scale(0, 1, 1, [tag, tag])}),
+        markup.scores_html(Assessment("", "a " * 30, Level(tag, {tag: 1}), scores), {tag: Scale(0, 1, 1, [tag, tag])}),
     ]
     assert len(pieces) == 8
     assert all("&lt;video" in piece and "<video" not in piece for piece in pieces)

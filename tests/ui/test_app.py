@@ -51,7 +51,10 @@ def test_each_models_tab(app, page, table):
     text = "My aunt has been keeping three rabbit."
     open_tab(page, "The models")
     expect(submit(page, "CEFR level", "cefr", text)[1]).to_contain_text("present perfect continuous active")
-    expect(submit(page, "Trait scores", "scores", text)[0].locator(".hm-trait")).to_have_count(6)
+    beside, _ = submit(page, "Trait scores", "scores", text)
+    expect(beside).to_contain_text("too short")
+    expect(beside.locator(".hm-trait")).to_have_count(0)
+    expect(submit(page, "Trait scores", "scores", f"{text} " * 5)[0].locator(".hm-trait")).to_have_count(6)
     beside, below = submit(page, "Vocabulary", "vocabulary", text)
     expect(beside.locator("strong")).to_have_text(re.compile(r"[1-4]\.\d"))
     expect(below.locator(".hm-text .hm-A1").first).to_have_text("My")
