@@ -6,6 +6,7 @@ from functools import cached_property
 from statistics import fmean
 
 from hubmodels.assessment.checkpoints import LoadedModels
+from hubmodels.assessment.records import TaskPoint
 from hubmodels.core.downloads import BUNDLED
 from hubmodels.core.results import Level, Score
 from hubmodels.core.scales import CEFR_LEVELS, TRAIT_SCALES
@@ -17,6 +18,7 @@ from hubmodels.models.predictor import Predictor
 from hubmodels.models.scorer.predictor import Scores
 from hubmodels.models.word_repair.repairing import bundled_repairer
 from hubmodels.text.edits import Edit, Round, apply_edits
+from hubmodels.text.sentences import sentence_spans
 
 # The fake corrector's only corrections. Each pattern's group is replaced.
 FIXES = {
@@ -92,8 +94,22 @@ class FakeCorrector(CorrectorPredictor):
         ]
 
 
+class FakePointFinder:
+    """A sentence answers a point if it has the point's last word."""
+
+    def find(self, points, text):
+        found = []
+        for point in points:
+            spans = [span for span in sentence_spans(text) if point.split()[-1] in text[slice(*span)]]
+            evidence = {"nearness": 0.9, "answer": 5.0} if spans else {"nearness": 0.0, "answer": -5.0}
+            found.append(TaskPoint(point, "missing", *(spans or sentence_spans(text))[0], evidence))
+        return found
+
+
 class FakeModels(LoadedModels):
     """The small models are real, and so is any checkpoint that is not the bundled one."""
+
+    point_finder = FakePointFinder()
 
     def _load(self, name):
         fake = {"cefr": FakeCefr, "scorer": FakeScorer, "corrector": FakeCorrector}.get(name)

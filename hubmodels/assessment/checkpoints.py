@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import hubmodels
+from hubmodels.assessment.task_points import PointFinder
 from hubmodels.assessment.topic import MULTILINGUAL_MODEL, TOPIC_MODEL, TopicModel, sentence_encoder
 from hubmodels.core.downloads import BUNDLED, known_snapshot, model_folder
 from hubmodels.core.errors import ModelUnavailableError
@@ -60,7 +61,7 @@ def _base_versions(checkpoint: Path) -> Iterator[object]:
 
 
 class LoadedModels(Predictors):
-    """Our predictors, as in `models["cefr"]`, and the topic model."""
+    """Our predictors, as in `models["cefr"]`, and the public models that read a text against its task."""
 
     def __init__(self, checkpoints: Checkpoints, lender: "LoadedModels | None" = None) -> None:
         """With a `lender`, only the scorer is loaded here, and the rest are the lender's."""
@@ -77,6 +78,10 @@ class LoadedModels(Predictors):
     def topic(self) -> TopicModel:
         return sentence_encoder(TOPIC_MODEL)
 
+    @property
+    def point_finder(self) -> PointFinder:
+        return PointFinder(self.topic)
+
     def with_scorer(self, scorer: str | Path) -> "LoadedModels":
         """The same models with another scorer. That is loaded at once, so its folder may then go."""
         other = type(self)(replace(self.checkpoints, scorer=scorer), lender=self)
@@ -86,7 +91,8 @@ class LoadedModels(Predictors):
     def download(self) -> None:
         """Fetch everything that any command or tab would fetch on first use, and what marking needs first."""
         english()
-        for name in (*(base for kind in KINDS for base in self[kind].bases), TOPIC_MODEL, MULTILINGUAL_MODEL):
+        bases = [base for kind in KINDS for base in self[kind].bases]
+        for name in (*bases, TOPIC_MODEL, MULTILINGUAL_MODEL):
             model_folder(name)
         try:
             wordnet_folder()

@@ -72,6 +72,7 @@ def run(options: Namespace) -> None:
         second_file=options.second_file,
         removed_worksheet=options.remove_worksheet,
         marks=options.marks,
+        comments=options.comments,
     )
     command.carry_out(order, say_once)
     out = options.out
@@ -87,6 +88,8 @@ def _check(options: Namespace) -> None:
         raise InputError(
             f"{options.marks} is not a file. Give --marks a table like the to-mark.csv that --rubric writes."
         )
+    if options.comments and not options.comments.is_file():
+        raise InputError(f"{options.comments} is not a file. Give --comments the comments.csv of an earlier run.")
     if options.previous:
         previous = Path(options.previous).resolve()
         if options.out.resolve() == (previous.parent if previous.is_file() else previous):

@@ -62,6 +62,7 @@ def add_rubric_arguments(parser: ArgumentParser) -> None:
     meaning = "a table of criteria and bands, a saved rubric, out-of-20, cambridge or ielts; it writes to-mark.csv"
     add("--rubric", metavar="NAME_OR_TABLE", help=meaning)
     add("--marks", type=Path, metavar="TABLE", help="to-mark.csv with five or more rows filled in; it marks the rest")
+    add("--comments", type=Path, metavar="TABLE", help="comments.csv, once you have read it; they go on the sheets")
     meaning = "put suggested grades that have no warning on the sheets and the worksheet; on with --marks"
     add("--use-suggestions", dest="uses_suggestions", action=BooleanOptionalAction, help=meaning)
 
@@ -75,9 +76,10 @@ def reading_options(options: Namespace) -> "ReadingOptions":
 def read_class(options: Namespace, skip: Sequence[Path]) -> "Submissions":
     """Leaves in `options` the text of the task's files. `skip` names files that are not essays."""
     from hubmodels.documents import Submissions, preview_submissions, read_text
-    from hubmodels.reports.folder import TO_MARK
+    from hubmodels.reports.folder import COMMENTS, TO_MARK
 
-    tables = [Path(name).resolve() for name in (options.rubric, options.marks, options.out / TO_MARK) if name]
+    named = options.rubric, options.marks, options.comments, options.out / TO_MARK, options.out / COMMENTS
+    tables = [Path(name).resolve() for name in named if name]
     tables = [table for table in tables if table.is_file()]
     skip = [*skip, *tables]
     paths = [path for path in options.paths if path.resolve() not in tables]

@@ -13,12 +13,17 @@ def add_sheet_arguments(parser: ArgumentParser) -> None:
         ("--max-marks", "N", "the most marks on a sheet"),
         ("--codes", "Art=A,Sp=S", "your own names for codes"),
         ("--words", "140-190", "the task's length; 250- for at least, 190 for at most"),
-        ("--points", "TEXT_OR_FILE", "what the task asks for, a point on each line or with semicolons between"),
+        (
+            "--points",
+            "TEXT_OR_FILE",
+            "what the task asks for, by lines or semicolons; default: the prompt's list",
+        ),
         ("--leave-out", "ID,ID", "lesson items to drop, by the ids in the lesson's key"),
     ):
         group.add_argument(flag, metavar=value, help=meaning)
     for flag, meaning in (
         ("--formal", "the task is formal: comment on informal words"),
+        ("--letter", "check the greeting and the sign-off; by default, if the prompt or the class shows a letter"),
         ("--level", "show students their level; on by default"),
         ("--scores", "show students their scores; on by default"),
         ("--exams", "show the level's range on IELTS and the Cambridge English Scale"),

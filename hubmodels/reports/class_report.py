@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from markupsafe import Markup
 
-from hubmodels.assessment.records import Assessment
+from hubmodels.assessment.records import Assessment, TaskPoint
 from hubmodels.core.scales import CEFR_LEVELS, Scale, weak_notice
 from hubmodels.reports import exams
 from hubmodels.reports.examples import Example, example_of
@@ -22,6 +22,10 @@ _RULES_SHOWN = 10
 _REMARKS = {
     "too-long": "Over the word limit",
     "too-short": "Under the word limit",
+    "no-greeting": "No greeting",
+    "greeting-tone": "A greeting in the wrong register",
+    "no-sign-off": "No sign-off",
+    "sign-off-tone": "A sign-off that does not suit",
     "informal-words": "Informal words",
     "short-forms": "Contractions",
     "one-paragraph": "No paragraphs",
@@ -51,13 +55,13 @@ class ClassReport:
         shared = shared_names(record.name for record in self._records)
         essays = [(shown_name(record, shared), record) for record in self._records]
         remarks: dict[str, list[str]] = {}
-        points: dict[str, list[tuple[str, str, str]]] = {}
+        points: dict[str, list[tuple[str, TaskPoint, str]]] = {}
         scores: dict[str, list[float]] = {}
         for name, record in essays:
             for remark in record.remarks:
                 remarks.setdefault(_REMARKS[remark.kind], []).append(name)
             for point in record.task_points:
-                points.setdefault(point.point, []).append((name, point.verdict, record.text[point.start : point.end]))
+                points.setdefault(point.point, []).append((name, point, record.text[point.start : point.end]))
             for trait, score in record.shown_scores.items():
                 scores.setdefault(trait, []).append(score.value)
             for criterion, (value, scale) in record.shown_grade.on_scales.items() if record.shown_grade else ():
@@ -83,6 +87,7 @@ class ClassReport:
             scales=self._scales,
             weak=weak_notice(self._scales),
             points=points,
+            comments=[(name, r.draft_comment) for name, r in essays if r.draft_comment and not r.end_comment],
         )
 
     def _example(self, need: Need) -> Example:

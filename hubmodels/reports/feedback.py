@@ -94,7 +94,8 @@ def grade_in_words(record: Assessment, options: SheetOptions) -> list[str]:
 
 def what_went_well(record: Assessment, options: SheetOptions) -> list[str]:
     """Only what was checked."""
-    found = [f"{remark.text}: {quoted(record.text, *remark.spans[0])}." for remark in record.praise]
+    quotations = ((remark.text, quoted(record.text, *remark.spans[0])) for remark in record.praise)
+    found = [f"{praise}: {words}." for praise, words in quotations if words not in record.end_comment]
     words = count_words(record.own_text)
     if (options.fewest_words or options.most_words) and not any(r.kind.startswith("too-") for r in record.remarks):
         found.append(f"Your text has the right number of words for the task ({words}).")
@@ -102,6 +103,19 @@ def what_went_well(record: Assessment, options: SheetOptions) -> list[str]:
     if covered := [phrase for phrase in record.key_phrases if f" {plain(phrase).casefold()} " in written]:
         found.append(f"You wrote about {', '.join(f'“{phrase}”' for phrase in covered[:_QUOTES])}.")
     return found
+
+
+def seen_missing(record: Assessment) -> list[str]:
+    """The only points that a student may be told are missing."""
+    return [point.point for point in record.task_points if point.is_seen and not point.is_answered]
+
+
+def ticks_in_words(record: Assessment) -> list[str]:
+    """The task's points, each with a tick that is sure, or a tick or cross that the teacher has seen."""
+    ticked = [f"✓ {point.point}" for point in record.task_points if point.is_answered and point.is_sure]
+    missing = [f"✗ Not in your text: {point}" for point in seen_missing(record)]
+    # A list with a gap would tell the student of a missing point all the same.
+    return [*ticked, *missing] if len(ticked) + len(missing) == len(record.task_points) else missing
 
 
 def quoted(text: str, start: int, end: int) -> str:
@@ -205,7 +219,9 @@ def next_step(record: Assessment, focus: Focus, style: str) -> str:
     if focus.marks and style != "corrected":
         steps.append(f"Fix the {counted(focus.places, 'marked place')}.")
     is_slip = worst is None or (len(worst.corrections) == 1 and worst.code in MECHANICS)
-    if any(remark.kind == "too-short" for remark in record.remarks) or is_too_short(record.own_text):
+    if missing := seen_missing(record):
+        steps.append(f"Write your text again, and add this point: “{missing[0].rstrip('.')}”.")
+    elif any(remark.kind == "too-short" for remark in record.remarks) or is_too_short(record.own_text):
         steps.append("Write a longer text. Add a reason or an example to each idea.")
     elif record.remarks and is_slip:
         steps.append("Read the first note about your whole text. Then write that part again.")
@@ -225,6 +241,7 @@ def feedback_text(record: Assessment, options: SheetOptions) -> str:
     focus = focus_on(record, options)
     text = record.text
     lines = [record.end_comment, fixed_in_words(record)]
+    lines += [f"Not in your text: {point}" for point in seen_missing(record)]
     lines += [f"{quoted(text, n.start, n.end)}: {n.text}" for n in teachers_notes(record, options.style)]
     if options.style == "corrected":
         own = (edit for edit in record.edits if edit.by_teacher)

@@ -14,6 +14,7 @@ from hubmodels.core.notices import Notice
 from hubmodels.documents.sources import OUTPUT_MARK
 
 TO_MARK = "to-mark.csv"
+COMMENTS = "comments.csv"
 _LEDGER_FORMAT = 1
 
 

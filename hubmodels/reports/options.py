@@ -11,7 +11,7 @@ from hubmodels.rules import CODES, RULES
 STYLES = ("corrected", "coded", "underlined")
 EVERYTHING = "all"
 _MAX_CODE_CHARACTERS = 12
-_MAX_POINTS = 20
+MAX_POINTS = 20
 _WORD_LIMIT = re.compile(r"(\d{0,6})\s*(?:[-–]|to)\s*(\d{0,6})|(\d{1,6})")
 
 
@@ -20,6 +20,7 @@ class SheetOptions:
     """`focus` holds codes and rule ids, or `EVERYTHING`; without one, each student gets their own three rules.
 
     `code_names` renames codes. `points` are what the task asks for. `left_out` holds the ids of lesson items.
+    Where `is_letter` is None, the prompt and the class's texts decide it.
     """
 
     style: str = STYLES[0]
@@ -30,6 +31,7 @@ class SheetOptions:
     shows_scores: bool = True
     shows_exams: bool = False
     is_formal: bool = False
+    is_letter: bool | None = None
     fewest_words: int | None = None
     most_words: int | None = None
     points: tuple[str, ...] = ()
@@ -97,8 +99,8 @@ def read_points(typed: str) -> tuple[str, ...]:
     """One on each line, or with semicolons between. Bullets and numbers are dropped."""
     lines = typed.splitlines() if len(typed.strip().splitlines()) > 1 else typed.split(";")
     points = [point for line in lines if (point := re.sub(r"^\s*(?:[-*•–]|\d{1,2}[.)])\s+", "", line).strip())]
-    if len(points) > _MAX_POINTS:
-        raise InputError(f"The task has {len(points)} points. The limit is {_MAX_POINTS}.")
+    if len(points) > MAX_POINTS:
+        raise InputError(f"The task has {len(points)} points. The limit is {MAX_POINTS}.")
     return tuple(dict.fromkeys(points))
 
 

@@ -57,7 +57,7 @@ def _read_rows(
         raise InputError(f"It has no column for {listed(lacking)}, and the rubric has no {listed(strange)}.")
     id_column = header.cells.index(id_heading)
     tables = [(row.number, dict(enumerate(cell.strip() for cell in row.cells))) for row in rows]
-    owners = _Owners(essays, {cells.get(id_column, "") for _, cells in tables})
+    owners = Owners(essays, {cells.get(id_column, "") for _, cells in tables})
     for number, cells in tables:
         typed = {place: cells[place] for place in columns if _is_given(cells.get(place, ""), columns[place])}
         if not typed or cells.get(id_column) == id_heading.strip():
@@ -78,7 +78,7 @@ def _is_given(cell: str, criterion: Criterion) -> bool:
     return not is_unmarked(cell, [band.label for band in criterion.bands if band.label])
 
 
-class _Owners:
+class Owners:
     """Finds an essay by its id, also as a spreadsheet leaves that, or by a name that only one student has."""
 
     def __init__(self, essays: Sequence[Document], written_ids: Collection[str]) -> None:
@@ -92,7 +92,7 @@ class _Owners:
 
     def place_of(self, written: str) -> int:
         if not written:
-            raise InputError("It has marks, but no id.")
+            raise InputError("It has no id.")
         places = self._by_id.get(_loosely(written)) or self._by_name.get(_loosely(written), [])
         ids = [self._essays[place].id for place in places]
         # Where the class has both 007 and 7, a 7 is only sure in a table that has kept its zeros.

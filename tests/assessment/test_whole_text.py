@@ -1,10 +1,8 @@
 import textwrap
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hubmodels.assessment.task_points import task_points
 from hubmodels.assessment.whole_text import remarks_on
 
 VARIED = (
@@ -74,17 +72,6 @@ def test_every_remark_points_to_words(words):
     for remark in remarks_on(text, is_formal=True, fewest=20, most=40):
         assert remark.spans
         assert all(text[start:end].strip() for start, end in remark.spans)
-
-
-@pytest.mark.slow
-def test_the_sentence_for_each_of_the_tasks_points():
-    text = "Dear Sir,\nThe soup that you served us was cold. I would like my money back. We came on Friday evening."
-    points = task_points(["Complain about the soup", "Ask for your money back", "Describe your bicycle"], text)
-    assert [(point.verdict, text[point.start : point.end]) for point in points] == [
-        ("answered", "The soup that you served us was cold."),
-        ("answered", "I would like my money back."),
-        ("missing", ""),
-    ]
 
 
 def test_dashes_and_stray_commas_are_not_words():

@@ -1,7 +1,9 @@
 """An assignment as the teacher has left it, for the writers."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from hubmodels.assessment.letters import is_letter_task
 from hubmodels.assessment.records import Assessment
 from hubmodels.classroom.grading.advice import notes_on_grades
 from hubmodels.classroom.grading.graded_class import graded_class
@@ -9,7 +11,7 @@ from hubmodels.classroom.handback.drafts import following, last_drafts
 from hubmodels.classroom.handback.finishing import finished
 from hubmodels.classroom.intake.questions import open_questions
 from hubmodels.classroom.storage.choices import options_of
-from hubmodels.classroom.storage.store import Assignment, Store
+from hubmodels.classroom.storage.store import Assignment, Essay, Store
 from hubmodels.core.notices import Notice
 from hubmodels.documents import Submissions
 from hubmodels.reports.class_files import Marking, write_reports
@@ -28,9 +30,15 @@ def class_to_write(
         worksheets=store.worksheets(assignment_id),
         notices=[note if isinstance(note, Notice) else Notice(note) for note in said],
     )
-    only = assignment.marked_with.task.only
+    return _marking(store, assignment, submissions), drafts
+
+
+def _marking(store: Store, assignment: Assignment, submissions: Submissions) -> Marking:
     options = options_of(store, assignment)
-    return Marking(submissions, only, assignment.scales, assignment.grading, options, assignment.rubric), drafts
+    if options.is_letter is None:
+        options = replace(options, is_letter=is_letter_task(assignment.task.prompt, store.texts(assignment.id)))
+    only = assignment.marked_with.task.only
+    return Marking(submissions, only, assignment.scales, assignment.grading, options, assignment.rubric)
 
 
 def marked_class(store: Store, assignment_id: int, notices: Sequence[str] = ()) -> tuple[Marking, list[Assessment]]:
@@ -39,7 +47,9 @@ def marked_class(store: Store, assignment_id: int, notices: Sequence[str] = ()) 
         marking, drafts = class_to_write(store, assignment_id, notices)
         essays = [following(essay, drafts.get(essay.id)) for essay in store.essays(assignment_id)]
         graded = graded_class(store, assignment_id)
-    records = [finished(marking, graded.record(essay), drafts.get(essay.id)) for essay in essays]
+    records = [
+        finished(marking, graded.record(essay), drafts.get(essay.id), place) for place, essay in enumerate(essays)
+    ]
     marking.submissions.notices += notes_on_grades(graded, records)
     return marking, records
 
@@ -49,6 +59,14 @@ def finished_essay(store: Store, essay_id: int) -> tuple[Marking, Assessment]:
     marking, drafts = class_to_write(store, essay.assignment.id)
     essay = following(essay, drafts.get(essay_id))
     return marking, finished(marking, graded_class(store, essay.assignment.id).record(essay), drafts.get(essay_id))
+
+
+def with_draft_comment(store: Store, essay: Essay) -> Assessment:
+    """The essay's finished record, but for its revision. It does not read the whole class, so it is quick."""
+    assignment = essay.assignment
+    place = list(store.change_counts(assignment.id)).index(essay.id)
+    record = graded_class(store, assignment.id).record(essay)
+    return finished(_marking(store, assignment, Submissions()), record, place=place)
 
 
 def exported(store: Store, assignment_id: int) -> tuple[dict[str, bytes], list[str]]:

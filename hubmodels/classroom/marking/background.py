@@ -3,11 +3,11 @@
 import logging
 import queue
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 
 from hubmodels.assessment.assessor import Assessor
-from hubmodels.classroom.marking import planning
+from hubmodels.classroom.marking import planning, ticking
 from hubmodels.classroom.storage import scorers
 from hubmodels.classroom.storage.database import GoneError
 from hubmodels.classroom.storage.store import Store
@@ -44,6 +44,12 @@ class Marker:
         finally:
             self._jobs.put((store, assignment_id))
 
+    def check_points(self, store: Store, assignment_id: int) -> None:
+        """Brings the ticks up to date with the task's points, and marks nothing."""
+        if not self.has(store, assignment_id):
+            self._unfinished.append((store, assignment_id))
+            self._jobs.put((store, assignment_id))
+
     def stop(self, store: Store, assignment_id: int) -> None:
         store.update_assignment(assignment_id, is_marking=False)
 
@@ -71,6 +77,9 @@ class Marker:
         failure = ""
         try:
             self._mark(store, assignment_id)
+            while not self._tick(store, assignment_id, ticking.drop_stale(store, assignment_id)):
+                pass
+            ticking.weigh_class(store, assignment_id)
         except GoneError:
             pass
         except HubmodelsError as error:
@@ -100,6 +109,17 @@ class Marker:
             with MODEL_LOCK:
                 records = list(assessor.assess(batch, task.only, task.mode))
             plan.save(records)
+            self._tick(store, assignment_id, [row for record in records for row in plan.essay_ids[record.id]])
+
+    def _tick(self, store: Store, assignment_id: int, essay_ids: Iterable[int]) -> bool:
+        """Gives up, and returns False, as soon as the teacher changes the points."""
+        points = ticking.points_of(store, assignment_id)
+        for essay_id in essay_ids:
+            with MODEL_LOCK:
+                ticking.look_for_points(store, essay_id, points, self.assessor)
+            if ticking.points_of(store, assignment_id) != points:
+                return False
+        return True
 
 
 def _small_batches(documents: Sequence[Document]) -> Iterator[list[Document]]:

@@ -1,6 +1,6 @@
 """One run of `hubmodels assess`: the work goes into a store, is marked there, and is written out from there."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 from tqdm import tqdm
 
 from hubmodels.assessment.assessor import Assessor
+from hubmodels.assessment.records import Assessment
 from hubmodels.classroom.folders import own_class
 from hubmodels.classroom.folders.own_class import Place
 from hubmodels.classroom.grading import marks
@@ -15,8 +16,9 @@ from hubmodels.classroom.grading.graded_class import graded_class
 from hubmodels.classroom.handback import exporting
 from hubmodels.classroom.intake import pairing, roster, second_files, worksheets
 from hubmodels.classroom.intake.arrivals import add_essays
-from hubmodels.classroom.marking import planning, workers
+from hubmodels.classroom.marking import planning, ticking, workers
 from hubmodels.classroom.marking.workers import Models
+from hubmodels.classroom.reviewing.comment_tables import comments_table, give_comments
 from hubmodels.classroom.storage import scorers
 from hubmodels.classroom.storage.choices import choose
 from hubmodels.classroom.storage.rubrics import use_rubric
@@ -29,7 +31,7 @@ from hubmodels.core.notices import Notice, OptionError
 from hubmodels.core.scales import OUTPUTS
 from hubmodels.documents import Submissions
 from hubmodels.reports.class_files import write_reports
-from hubmodels.reports.folder import TO_MARK, OutputFolder
+from hubmodels.reports.folder import COMMENTS, TO_MARK, OutputFolder
 
 # In place of a checkpoint's name, this takes back the one that the class was given.
 BUNDLED = "bundled"
@@ -40,7 +42,7 @@ class Order:
     """What the command was given. `choices` are settings, and `scorer` is the zip of one to keep in the store.
 
     With a `place` the class is in the user's store, and otherwise in the folder's own.
-    `marks` is a table of the teacher's marks.
+    `marks` and `comments` are tables of the teacher's.
     """
 
     found: Submissions
@@ -55,6 +57,7 @@ class Order:
     second_file: second_files.Answer | None = None
     removed_worksheet: str | None = None
     marks: Path | None = None
+    comments: Path | None = None
 
 
 def carry_out(order: Order, say: Callable[[str], None]) -> None:
@@ -75,18 +78,28 @@ def carry_out(order: Order, say: Callable[[str], None]) -> None:
             for records in workers.assess(assessor, models, plan.documents, assignment.task):
                 plan.save(records)
                 progress.update(sum(len(plan.essay_ids[record.id]) for record in records))
+        _tick_points(store, assignment, assessor)
         store.update_assignment(assignment.id, is_marking=False)
         marking, records = exporting.marked_class(store, assignment.id, notices)
         folder.check(marking.files)  # One of them may have been opened during the wait.
         notes = write_reports(marking, records, folder)
         if marking.rubric:
             notes += _write_table_to_mark(store, assignment, order)
+        notes += _write_comments(records, order)
         own_class.finish(folder, store, assignment, order.place)
     for record in records:
         for warning in record.warnings:
             say(f"{record.id}: {warning}")
     for note in (*notes, *folder.notes):
         say(note)
+
+
+def _tick_points(store: Store, assignment: Assignment, assessor: Assessor) -> None:
+    points = ticking.points_of(store, assignment.id)
+    lacking = ticking.drop_stale(store, assignment.id)
+    for essay_id in tqdm(lacking, desc="Finding the task's points", unit="essay", disable=not lacking):
+        ticking.look_for_points(store, essay_id, points, assessor)
+    ticking.weigh_class(store, assignment.id)
 
 
 def _write_table_to_mark(store: Store, assignment: Assignment, order: Order) -> list[str]:
@@ -101,6 +114,16 @@ def _write_table_to_mark(store: Store, assignment: Assignment, order: Order) -> 
     else:
         order.folder.write(TO_MARK, table)
     return [] if order.marks else [Notice(f"Type your marks in {path}, from the top, and run this again.", "marks")]
+
+
+def _write_comments(records: Sequence[Assessment], order: Order) -> list[str]:
+    """Once the teacher has edited it, no run replaces it. Returns notes for them."""
+    if not order.folder.is_someone_elses(COMMENTS):
+        order.folder.write(COMMENTS, comments_table(records))
+    elif not order.comments:
+        path = order.folder.path / COMMENTS
+        return [Notice(f"{path} was left as it is. Its comments are used only if you give it.", "comments")]
+    return []
 
 
 def _with_scorer_packed(order: Order) -> Order:
@@ -154,6 +177,8 @@ def _take(store: Store, order: Order) -> tuple[Assignment, list[str]]:
         if store.assignment(assignment.id).rubric is None:
             raise OptionError("Marks are given on a rubric, and there is none.", "rubric")
         marks.give_marks(store, assignment.id, order.marks.name, order.marks.read_bytes())
+    if order.comments:
+        give_comments(store, assignment.id, order.comments.name, order.comments.read_bytes())
     if not (order.place or order.adds):
         own_class.take_over_results(store, assignment)
     store.update_assignment(assignment.id, is_marking=True, failure="")

@@ -52,6 +52,7 @@ class Review:
     The teacher's own `edits` and `flags` hide any of the models' marks on the same words.
     `accepted` is what was on the screen when they ticked the essay as done, or accepted all the suggested grades.
     `ticks` says, of each of the task's points that they have seen or set, whether it is answered.
+    `accepted_draft` is the drafted comment, if they took it as it was for their `end_comment`.
     `criteria` are their marks on the rubric, by each criterion's key.
     """
 
@@ -68,6 +69,7 @@ class Review:
     kept_edits: tuple[Edit, ...] = ()
     kept_flags: tuple[Flag, ...] = ()
     ticks: dict[str, bool] = field(default_factory=dict)
+    accepted_draft: str = ""
     criteria: dict[str, str] = field(default_factory=dict)
 
     @property

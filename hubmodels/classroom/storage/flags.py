@@ -18,7 +18,13 @@ from hubmodels.rubric.rubrics import Rubric
 from hubmodels.rubric.tables import read_rubric
 
 _AS_THEY_ARE = ("mode", "style", *(found.name for found in fields(Grading)))
-_RENAMED = {"level": "shows_level", "scores": "shows_scores", "exams": "shows_exams", "formal": "is_formal"}
+_RENAMED = {
+    "level": "shows_level",
+    "scores": "shows_scores",
+    "exams": "shows_exams",
+    "formal": "is_formal",
+    "letter": "is_letter",
+}
 
 
 def settings_from_flags(flags: Mapping[str, Any]) -> dict[str, Any]:

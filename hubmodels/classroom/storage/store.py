@@ -298,6 +298,10 @@ class Store(Database):
                     firsts[first.student_id].append(first)
         return [_with_first_draft(_essay(assignment, row, labels), firsts[row["student_id"]]) for row in rows]
 
+    def texts(self, assignment_id: int) -> list[str]:
+        query = "SELECT document FROM essays WHERE assignment_id = ? AND state = 'essay' ORDER BY id"
+        return [json.loads(document)["text"] for (document,) in self.rows(query, assignment_id)]
+
     def label(self, essay_id: int) -> str:
         return json.loads(self.row("SELECT label FROM essays WHERE id = ?", essay_id)["label"])
 

@@ -17,9 +17,10 @@ from hubmodels.reports.sheet import sheets_page
 from hubmodels.rules import CODES, RULES
 from hubmodels.ui.desk.access import Desk
 from hubmodels.ui.desk.calls import Download, Id, Json, Text, call
+from hubmodels.ui.desk.task import catch_up
 
 Style = Literal["corrected", "coded", "underlined"]
-Switch = Literal["shows_level", "shows_scores", "shows_exams", "is_formal"]
+Switch = Literal["shows_level", "shows_scores", "shows_exams", "is_formal", "is_letter"]
 Box = Literal["code_names", "max_marks", "words", "points"]
 
 
@@ -30,6 +31,7 @@ def _download(store: Store, assignment_id: int, name: str, content: bytes) -> Do
 @call
 def report(desk: Desk, assignment_id: Id) -> str:
     marking, records = exporting.marked_class(desk.store, assignment_id)
+    catch_up(desk, assignment_id, desk.store.essays(assignment_id, has_profiles=False))
     class_report = ClassReport(marking.scales, marking.options)
     for record in records:
         class_report.add(record)
@@ -85,6 +87,8 @@ def type_sheet_box(desk: Desk, assignment_id: Id, name: Box, text: Text) -> None
     else:
         readers = {"code_names": read.read_code_names, "max_marks": read.read_max_marks, "points": read.read_points}
         choose(desk.store, assignment_id, **{name: readers[name](text)})
+    if name == "points":
+        desk.marker.check_points(desk.store, assignment_id)
 
 
 def _ticked(names: tuple[str, ...], name: str, is_on: bool) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ from hubmodels.assessment.records import shown_mark
 from hubmodels.classroom.intake import deleting
 from hubmodels.classroom.reviewing import history
 from hubmodels.classroom.reviewing.history import change_review
-from hubmodels.classroom.reviewing.review import Mark, key_of, rule_of
+from hubmodels.classroom.reviewing.review import Mark, Review, key_of, rule_of
 from hubmodels.classroom.storage.database import GoneError
 from hubmodels.classroom.storage.store import Essay, Store
 from hubmodels.core.errors import InputError
@@ -227,11 +227,18 @@ def set_score(desk: Desk, essay_id: Id, trait: Text, mark: Text) -> None:
 
 
 @call
-def set_done(desk: Desk, essay_id: Id, is_done: bool, accepted: list[Text]) -> None:
-    """`accepted` is the essay's `to_accept` as the page had it, so that nothing unseen is accepted."""
+def set_done(
+    desk: Desk, essay_id: Id, is_done: bool, accepted: list[Text], ticks: dict[Text, bool] | None = None
+) -> None:
+    """`accepted` and `ticks` are the essay's `to_accept` and points as the page had them: nothing unseen counts."""
     label = "ticking an essay" if is_done else "unticking an essay"
     seen = tuple(accepted) if is_done else ()
-    change_review(desk.store, essay_id, label, lambda found: replace(found.review, is_done=is_done, accepted=seen))
+
+    def changed(found: Essay) -> Review:
+        review = found.review.with_ticks(found.result, ticks) if is_done and ticks else found.review
+        return replace(review, is_done=is_done, accepted=seen)
+
+    change_review(desk.store, essay_id, label, changed)
 
 
 @call

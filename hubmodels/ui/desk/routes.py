@@ -26,6 +26,7 @@ from hubmodels.ui.desk import (  # noqa: F401 - They fill CALLS.
     reviewing,
     rubric,
     settings,
+    task,
 )
 from hubmodels.ui.desk.access import Access, LockedError
 from hubmodels.ui.desk.calls import CALLS, Download
