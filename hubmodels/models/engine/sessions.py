@@ -27,7 +27,7 @@ Sessions = dict[str, onnxruntime.InferenceSession]
 # Takes a model, and a function from a name to a new graph. It saves one graph or several.
 Conversion = Callable[[Any, Callable[[str], "Graph"]], None]
 _SHARED_CODE = ("graph", "layers", "sample")
-_CACHE_BYTES = 2e9
+_CACHE_BYTES = 4e9
 # Each needs memory for its own batch.
 _MOST_WORKERS = 8
 
