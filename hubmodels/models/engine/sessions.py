@@ -28,6 +28,7 @@ Sessions = dict[str, onnxruntime.InferenceSession]
 Conversion = Callable[[Any, Callable[[str], "Graph"]], None]
 _SHARED_CODE = ("graph", "layers", "sample")
 _CACHE_BYTES = 4e9
+_MOST_READ_BYTES = 50e6
 # Each needs memory for its own batch.
 _MOST_WORKERS = 8
 
@@ -72,21 +73,27 @@ def converted(
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             return _convert(conversion, load(), Path(scratch), in_int8)
     folder = root / _fingerprint(conversion, sources)
-    finished = folder / "finished"
+    if sessions := _opened(folder):
+        return sessions
     with FileLock(root / "lock"):
-        if finished.exists():
-            finished.touch()
-            try:
-                return _open(folder)
-            except Exception:  # ONNX Runtime's errors share no narrower class.
-                finished.unlink()
+        if sessions := _opened(folder):  # Another process was converting it.
+            return sessions
         shutil.rmtree(folder, ignore_errors=True)
         _make_room(root)
         folder.mkdir()
         with activity("Adapting a model to this computer, which is needed only once"):
             sessions = _convert(conversion, load(), folder, in_int8)
-        finished.touch()
+        (folder / "finished").touch()
         return sessions
+
+
+def _opened(folder: Path) -> Sessions:
+    """Empty unless the folder holds a whole, sound conversion."""
+    try:
+        os.utime(folder / "finished")
+        return _open(folder)
+    except Exception:  # ONNX Runtime's errors share no narrower class.
+        return {}
 
 
 def _is_writable(folder: Path) -> bool:
@@ -107,7 +114,8 @@ def _convert(conversion: Conversion, model: Any, folder: Path, in_int8: bool) ->
 
 def _open(folder: Path) -> Sessions:
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads, options.log_severity_level = 1, 4
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 4
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.enable_mem_pattern = False  # It would plan, and keep, a block for every length of text.
     options.enable_cpu_mem_arena = False  # Each network would keep, and double, the most that it ever needed.
@@ -122,14 +130,23 @@ def _fingerprint(conversion: Conversion, sources: Sequence[str | Path]) -> str:
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in code))
     for source in sources:
         files = sorted(source.rglob("*.safetensors")) if isinstance(source, Path) else []
-        stamps = [(str(file.resolve()), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-        digest.update(ascii(stamps or source).encode())
+        digest.update(ascii(list(map(_stamp, files)) or source).encode())
     return digest.hexdigest()[:16]
+
+
+def _stamp(file: Path) -> object:
+    """An adapter is known by its content, so that moving or reinstalling it converts nothing. A base is too large."""
+    status = file.stat()
+    if status.st_size <= _MOST_READ_BYTES:
+        return hashlib.sha256(file.read_bytes()).hexdigest()
+    return str(file.resolve()), status.st_size, status.st_mtime_ns
 
 
 def _make_room(root: Path) -> None:
     """Drop what was used longest ago, and what was never finished."""
-    markers, total, kept = sorted(root.glob("*/finished"), key=lambda path: -path.stat().st_mtime), 0, set()
+    markers = sorted(root.glob("*/finished"), key=lambda path: -path.stat().st_mtime)
+    total = 0
+    kept = set()
     for marker in markers:
         total += sum(file.stat().st_size for file in marker.parent.iterdir())
         if total <= _CACHE_BYTES:
