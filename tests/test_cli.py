@@ -66,6 +66,14 @@ def test_first_use_without_a_network_says_what_to_do(tmp_path):
 
 
 @pytest.mark.slow
+def test_a_missing_file_is_reported_before_any_model_library_is_imported(tmp_path):
+    program = "import sys; from hubmodels.cli import main; main(sys.argv[1:]); print(*sys.modules)"
+    result = run_python("-c", program, "assess", str(tmp_path / "missing.txt"), "--out", str(tmp_path / "out"))
+    assert "missing.txt does not exist" in result.stderr
+    assert {"torch", "spacy", "transformers"}.isdisjoint(result.stdout.split())
+
+
+@pytest.mark.slow
 def test_after_download_marking_opens_no_connection_and_imports_no_experiment(tmp_path, monkeypatch):
     monkeypatch.delenv("HF_HUB_DISABLE_TELEMETRY", raising=False)  # Gradio sets it, if another test has run the app.
     assert main(["download"]) == 0

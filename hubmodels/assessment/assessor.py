@@ -45,7 +45,8 @@ class _Started(NamedTuple):
 
 class Assessor:
     def __init__(self, checkpoints: Checkpoints, limits: Limits | None = None) -> None:
-        self.models, self.limits = LoadedModels(checkpoints), limits
+        self.models = LoadedModels(checkpoints)
+        self.limits = limits
 
     def with_scorer(self, scorer: str | Path) -> "Assessor":
         other = Assessor(self.models.checkpoints, self.limits)
@@ -62,8 +63,7 @@ class Assessor:
         return self.models["scorer"].is_fitted
 
     def prepare(self) -> None:
-        """Fetch everything that any command or tab may need, and convert and load what marking needs."""
-        self.models.download()
+        """Fetch, convert and load what marking a class needs, and no more."""
         list(self.assess(self.compared([Document("", _FIRST_ESSAY)], "Describe a holiday.")))
 
     def compared(self, documents: Sequence[Document], prompt: str | None) -> list[Document]:
@@ -174,12 +174,14 @@ def _release_free_memory() -> None:
 
 
 def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
-    batch, characters = [], 0
+    batch = []
+    characters = 0
     for document in documents:
         batch.append(document)
         characters += len(document.text)
         if characters >= _BATCH_CHARACTERS:
             yield batch
-            batch, characters = [], 0
+            batch = []
+            characters = 0
     if batch:
         yield batch

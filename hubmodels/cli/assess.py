@@ -35,20 +35,20 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 @reading.naming_flags()
 def run(options: Namespace) -> None:
-    from hubmodels.classroom.storage.flags import settings_from_flags
     from hubmodels.reports.folder import OutputFolder
 
     _check(options)
     folder = OutputFolder(options.out)
     previous_title = _previous_title(options)
     found = reading.read_class(options, folder.earlier_files)
-    choices = settings_from_flags(vars(options) | ({"previous": None} if previous_title else {}))
 
     from hubmodels.classroom.folders.own_class import Place
     from hubmodels.classroom.marking import command, workers
+    from hubmodels.classroom.storage.flags import settings_from_flags
     from hubmodels.core.sharding import join_processes
     from hubmodels.reports.class_files import CLASS_REPORT, GRADEBOOK, SHEETS
 
+    choices = settings_from_flags(vars(options) | ({"previous": None} if previous_title else {}))
     if not join_processes():
         workers.serve()
         return

@@ -10,5 +10,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    chosen_assessor(options).prepare()
+    assessor = chosen_assessor(options)
+    assessor.models.download()
+    assessor.prepare()
     say("hubmodels now works offline.")

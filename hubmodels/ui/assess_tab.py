@@ -38,6 +38,6 @@ def build(assessor: Assessor) -> None:
 
     about = (
         "Paste an essay. The results are estimates: check them before a student sees them. "
-        "The very first essay waits for a download of about 2 GB."
+        "The very first essay waits for a download of 1.6 GB."
     )
     essay_form("assess", about, "Assess", respond, has_modes=True)

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from hubmodels.assessment import checkpoints
+from hubmodels.assessment.assessor import Assessor
 from hubmodels.assessment.checkpoints import Checkpoints, LoadedModels
 from hubmodels.core import downloads
 from hubmodels.core.errors import ModelUnavailableError
@@ -40,6 +41,15 @@ def test_the_fingerprint_follows_the_version_and_the_bases_commit(output, monkey
     seen.append(Checkpoints().fingerprint([output]))
     assert seen[0] == seen[1]
     assert len(set(seen)) == 3
+
+
+@pytest.mark.slow
+def test_getting_ready_to_mark_asks_only_for_the_bases_that_marking_needs(monkeypatch):
+    asked = set()
+    cached = downloads._cached
+    monkeypatch.setattr(downloads, "_cached", lambda name, snapshot: asked.add(name) or cached(name, snapshot))
+    Assessor(Checkpoints()).prepare()
+    assert asked - {checkpoints.TOPIC_MODEL} == {"FacebookAI/roberta-base", "google/flan-t5-base"}
 
 
 def test_an_unreachable_wordnet_does_not_stop_the_download(monkeypatch, caplog):
