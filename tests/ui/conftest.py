@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 import shutil
 import socket
 import zlib
@@ -8,11 +9,13 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.ui.teacher import CLASS, new_assignment
+from hubmodels.classroom.storage.store import Store
+from tests.ui.teacher import CLASS, FIRST_MARKING_MS, new_assignment
 
 _BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 _OFFLINE = "--disable-quic --disable-background-networking --disable-component-update --disable-sync".split()
-expect.set_options(timeout=120_000)
+_TIMEOUT_MS = 30_000
+expect.set_options(timeout=_TIMEOUT_MS)
 
 
 class FakeApp:
@@ -31,6 +34,7 @@ class FakeApp:
         self.serving = self.serve(Path(__file__).with_name("fake_app.py"), **settings)
         self.address = self.serving.__enter__()
         self.root = self.address.partition("?")[0]
+        self.desk = self.address.replace("/?", "/alone?")
 
     def kill(self):
         self.serving.__exit__(None, None, None)
@@ -58,10 +62,10 @@ def open_page(browser, app):
 
     def opened(address=None, width=1440, **options):
         pages.append(page := browser.new_page(viewport={"width": width, "height": 860}, **options))
-        page.set_default_timeout(120_000)
-        page.route(lambda url: not url.startswith(app.root), lambda r: (faults.append(r.request.url), r.abort()))
+        page.set_default_timeout(_TIMEOUT_MS)
+        page.route(re.compile(f"^(?!{re.escape(app.root)})"), lambda r: (faults.append(r.request.url), r.abort()))
         page.on("pageerror", lambda error: "/desk/" in (error.stack or "") and faults.append(error.stack))
-        page.goto(address or app.address)
+        page.goto(address or app.desk)
         return page
 
     yield opened
@@ -73,6 +77,18 @@ def open_page(browser, app):
 @pytest.fixture
 def page(open_page):
     return open_page()
+
+
+@pytest.fixture
+def whole_page(app, open_page):
+    """With Gradio's tabs and styles."""
+    return open_page(app.address)
+
+
+@pytest.fixture
+def store(app):
+    """The app's own, for changes such as the command makes."""
+    return Store(app.settings["HUBMODELS_HOME"] / "classes.sqlite")
 
 
 @pytest.fixture
@@ -92,7 +108,7 @@ def marked(table, request):
         new_assignment(page, f"Class {zlib.crc32(request.node.name.encode())}", title)
         page.locator("#dk-upload").set_input_files(table("class.csv", rows))
         page.get_by_role("button", name="Mark the class").click()
-        expect(page.locator(".dk-text ins")).to_have_text(list(shown))
+        expect(page.locator(".dk-text ins")).to_have_text(list(shown), timeout=FIRST_MARKING_MS)
         return page
 
     return mark

@@ -4,13 +4,28 @@ import os
 import time
 from pathlib import Path
 
+from starlette.responses import HTMLResponse
+from starlette.routing import Route
+
 from hubmodels.assessment.assessor import Assessor
 from hubmodels.assessment.checkpoints import Checkpoints
 from hubmodels.classroom.marking.planning import Plan
-from hubmodels.ui import launch
+from hubmodels.ui import shell
+from hubmodels.ui.desk.tab import HEAD
 from tests.fakes import FakeModels
 
+# Gradio's page takes most of a test's time to load, so the desk is also served without it, at /alone.
+ALONE = f"""<!doctype html><style>* {{ box-sizing: border-box; }}</style>{HEAD}<div id="desk"></div>
+<script type="module">
+import {{ mount }} from "/desk/static/main.js"; mount(document.querySelector("#desk"));</script>"""
 save = Plan.save
+server_options = shell.server_options
+
+
+def with_the_desk_alone(access):
+    options = server_options(access)
+    options["routes"].append(Route("/alone", lambda _: HTMLResponse(ALONE)))
+    return options
 
 
 def save_and_hold(plan, records):
@@ -20,6 +35,7 @@ def save_and_hold(plan, records):
 
 
 Plan.save = save_and_hold
+shell.server_options = with_the_desk_alone
 assessor = Assessor(Checkpoints())
 assessor.models = FakeModels(Checkpoints())
-launch(assessor)
+shell.launch(assessor)

@@ -2,9 +2,12 @@
 
 import json
 import zipfile
+from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
+# The first marking in a process loads the parser and the speller.
+FIRST_MARKING_MS = 120_000
 ANA = "😀 He like tennis. My aunt has three rabbit in the <b>garden</b>."
 CLASS = [("Name", "Essay"), ("Ana", ANA), ("Ben", "She like our old school and i like it too.")]
 # Long enough to be given a level and scores.
@@ -18,6 +21,19 @@ def new_assignment(page, class_name, title="Sport"):
     page.get_by_label("Class", exact=True).fill(class_name)
     page.get_by_label("Title").fill(title)
     page.get_by_role("button", name="Add essays").click()
+
+
+def add(page, *files, button="Add and mark"):
+    page.locator("#dk-upload").set_input_files(files)
+    expect(page.locator(".dk-uploads li")).to_have_count(len(files))
+    page.get_by_role("button", name=button).click()
+    expect(page.locator(".dk-essay")).to_be_visible()
+    expect(page.locator(".dk-waiting")).to_have_count(0, timeout=FIRST_MARKING_MS)
+
+
+def id_of(page, part):
+    """Of the "assignment" or the "essay" on the screen."""
+    return int(parse_qs(urlsplit(page.url).fragment)[part][0])
 
 
 def press(page, *keys):

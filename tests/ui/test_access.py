@@ -35,7 +35,7 @@ def client(access):
     return TestClient(app, "http://127.0.0.1:7860", headers={"X-Desk-Token": access.token})
 
 
-def call(client, name, page=PAGE, headers=(), **arguments):
+def call(client, name, /, page=PAGE, headers=(), **arguments):
     return client.post(f"/desk/call/{name}", json=arguments, headers={"X-Desk-Page": page, **dict(headers)})
 
 
@@ -109,6 +109,15 @@ def test_a_visitors_class_is_their_own_and_is_freed_with_their_page(client, acce
         access.sweep()
     gc.collect()
     assert held() is None
+
+
+def test_an_automatic_backup_is_restored_by_its_name_alone(client, access):
+    access.kept.keep_daily_backup()
+    call(client, "new_assignment", class_name="Later", title="Sport")
+    assert call(client, "restore_automatic_backup", name="../classes").status_code == 400
+    (name,) = call(client, "automatic_backups").json()
+    call(client, "restore_automatic_backup", name=name)
+    assert classes(client) == ["Kept"]
 
 
 def test_bad_calls_get_a_message(client):

@@ -8,6 +8,11 @@ from playwright.sync_api import expect
 pytestmark = pytest.mark.slow
 
 
+@pytest.fixture
+def page(whole_page):
+    return whole_page
+
+
 def open_tab(page, *names):
     for name in names:
         page.get_by_role("tab", name=name, exact=True).click()
@@ -75,7 +80,7 @@ def test_each_models_tab(app, page, table):
 
 
 def test_a_rubric_is_fitted_kept_and_carried_in_a_zip(page, table, graded_essays):
-    page.get_by_role("button", name="Your rubric").click()
+    page.get_by_role("button", name="Fit a scorer").click()
     page.get_by_label("Choose marked essays").set_input_files(table("Marked.csv", [("mark", "essay"), *graded_essays]))
     expect(page.get_by_label("Column of essays")).to_have_value("essay")
     phrases = page.get_by_label("Key phrases")
@@ -84,7 +89,7 @@ def test_a_rubric_is_fitted_kept_and_carried_in_a_zip(page, table, graded_essays
         table("rubric.txt", [["The answer describes a garden."]])
     )
     expect(phrases).to_have_value("old piano\ngarden")
-    page.get_by_role("button", name="Fit").click()
+    page.get_by_role("button", name="Fit", exact=True).click()
     expect(page.locator(".dk-fitted")).to_contain_text("meets the usual standard")
     page.get_by_label("An essay to try it on").fill("He like piano.")
     page.get_by_role("button", name="Score").click()
@@ -108,6 +113,6 @@ def test_a_rubric_is_fitted_kept_and_carried_in_a_zip(page, table, graded_essays
     page.locator("#dk-upload").set_input_files(table("Ana.txt", [["He like the garden."]]))
     archive = {"name": "Mine.zip", "mimeType": "application/zip", "buffer": download.value.path().read_bytes()}
     page.get_by_label("Import a scorer").set_input_files(archive)
-    expect(page.locator(".dk-intake option:checked").first).to_have_text("Mine")
+    expect(page.get_by_role("combobox", name="Scorer").locator("option:checked")).to_have_text("Mine")
     page.get_by_role("button", name="Mark the class").click()
     expect(page.locator(".dk-trait")).to_have_text(["mark"])

@@ -4,16 +4,22 @@ import io
 import json
 import re
 import zipfile
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.ui.teacher import ANA, LONG, exported, new_assignment, press, results, saved
+from hubmodels.classroom.storage.choices import choose
+from hubmodels.classroom.storage.database import to_json
+from hubmodels.core.results import Level
+from hubmodels.text.edits import SentenceState
+from tests.ui.teacher import ANA, LONG, exported, id_of, new_assignment, press, results, saved
 
 pytestmark = pytest.mark.slow
 
 
-def test_the_keyboard_reviews_a_class_and_the_screen_is_what_is_exported(page, marked):
+def test_the_keyboard_reviews_a_class_and_the_screen_is_what_is_exported(whole_page, marked):
+    page = whole_page
     fixes = marked(page).locator(".dk-text ins")
     press(page, "j")
     expect(page.locator(".dk-popover")).to_contain_text("likes")
@@ -40,7 +46,8 @@ def test_the_keyboard_reviews_a_class_and_the_screen_is_what_is_exported(page, m
     expect(page.get_by_label("Level C1")).to_have_attribute("aria-pressed", "true")
     saved(page)
     page.reload()
-    expect(page.locator(".dk-roll tbody tr")).to_contain_text(["✓", "C1"])
+    expect(page.locator(".dk-roll tr", has_text="Ana")).to_contain_text("✓")
+    expect(page.locator(".dk-roll tr", has_text="Ben").locator(".dk-by-teacher")).to_have_text("C1")
     name, files = exported(page)
     ana, ben = map(json.loads, files.read("results.jsonl").splitlines())
     assert re.fullmatch(r"Class \d+ - Sport.zip", name)
@@ -89,7 +96,7 @@ def test_the_mouse_rewords_comments_from_the_bank_and_undoes(page, marked):
 
 
 def test_two_pages_keep_each_others_changes_through_a_lost_connection(app, page, open_page, marked):
-    other = open_page(marked(page).url.replace(app.root, app.address))
+    other = open_page(marked(page).url.replace(f"{app.root}alone", app.desk))
     expect(other.locator(".dk-text ins")).to_have_count(2)
     page.context.set_offline(True)
     press(page, "j", "x")
@@ -117,7 +124,7 @@ def test_a_kill_loses_nothing_and_marking_carries_on(app, page, marked):
     page.keyboard.type("Typed meanwhile.")
     expect(page.locator(".dk-lost")).to_contain_text("open the whole address")
     # As the new tab does that a restart opens.
-    page.evaluate("(address) => { window.open(address); }", app.address)
+    page.evaluate("(address) => { window.open(address); }", app.desk)
     saved(page)
     expect(page.locator(".dk-waiting")).to_have_count(0)
     page.reload()
@@ -161,8 +168,8 @@ def test_uploads_add_up_and_the_teacher_chooses_how_they_are_read(app, page, tab
     expect(page.locator(".dk-waiting")).to_have_count(0)
 
 
-def test_on_a_phone_names_are_confirmed_and_a_student_is_deleted(open_page, marked, too_wide):
-    page = marked(open_page(width=360))
+def test_on_a_phone_names_are_confirmed_and_a_student_is_deleted(app, open_page, marked, too_wide):
+    page = marked(open_page(app.address, width=360))
     page.locator(".dk-text ins").last.click()
     expect(page.locator(".dk-popover")).to_be_in_viewport(ratio=0.99)
     assert too_wide(page) == []
@@ -177,10 +184,10 @@ def test_on_a_phone_names_are_confirmed_and_a_student_is_deleted(open_page, mark
 
 
 def test_without_its_secret_the_page_shows_no_class(app, open_page):
-    page = open_page(app.root)
+    page = open_page(f"{app.root}alone")
     expect(page.get_by_role("alert")).to_contain_text("open the whole address")
     expect(page.get_by_text("New assignment")).to_have_count(0)
-    page.goto(app.address)
+    page.goto(app.desk)
     expect(page.get_by_text("New assignment")).to_be_visible()
     assert "token" not in page.url
 
@@ -191,7 +198,7 @@ def test_done_accepts_the_grade_and_clears_the_warning(page, table):
     page.get_by_role("button", name="Mark the class").click()
     expect(page.locator(".dk-waiting")).to_have_count(0)
     expect(page.locator(".dk-sign")).to_have_count(2)
-    expect(page.locator(".dk-grade")).to_contain_text("A suggestion")
+    expect(page.locator(".dk-grade")).to_contain_text("Suggested")
     page.get_by_role("button", name=re.compile(r"Done: accept [\d.]+%")).click()
     expect(page.locator(".dk-essay h3")).to_have_text("Ben")
     expect(page.locator(".dk-sign")).to_have_count(1)
@@ -199,3 +206,46 @@ def test_done_accepts_the_grade_and_clears_the_warning(page, table):
     expect(page.locator(".dk-grade")).to_contain_text("Accepted by you")
     expect(page.locator(".dk-cleared").first).to_be_visible()
     assert [record["is_accepted"] for record in results(page)] == [True, False]
+
+
+def test_linked_edits_are_one_correction_and_an_unfinished_sentence_has_its_sign(page, marked, store):
+    essay = store.essay(id_of(marked(page), "essay"))
+    result = replace(
+        essay.result,
+        edits=[replace(edit, group=0) for edit in essay.result.edits],
+        sentences=[SentenceState(0, ANA.index(" My"), "unfinished")],
+    )
+    store.write("UPDATE essays SET result = ? WHERE id = ?", to_json(result.to_dict()), essay.id)
+    expect(page.locator(".dk-essay > header")).to_contain_text(re.compile(r"· 1 mark\b"))
+    expect(page.locator(".dk-text span:has(+ .dk-unfinished)")).to_have_text(["tennis."])
+    press(page, "j")
+    expect(page.locator(".dk-mark.dk-focus")).to_have_count(2)
+    press(page, "x", "j")
+    expect(page.locator(".dk-popover")).to_have_count(0)
+    assert results(page)[0]["edits"] == []
+
+
+def test_a_level_near_a_boundary_names_both_until_the_teacher_chooses(page, marked, store):
+    essay = store.essay(id_of(marked(page, shown=["likes"], rows=[("Name", "Essay"), ("Ana", LONG)]), "essay"))
+    chances = {"A1": 0.1, "A2": 0.38, "B1": 0.4, "B2": 0.1, "C1": 0.01, "C2": 0.01}
+    result = replace(essay.result, cefr=Level("B1", chances))
+    store.write("UPDATE essays SET result = ? WHERE id = ?", to_json(result.to_dict()), essay.id)
+    expect(page.locator(".dk-roll td:nth-child(2)")).to_have_text("A2/B1")
+    expect(page.locator(".dk-levels [aria-pressed=true]")).to_have_text([re.compile("A2"), re.compile("B1")])
+    page.get_by_label("Level A2").click()
+    expect(page.locator(".dk-roll td:nth-child(2)")).to_have_text("A2")
+
+
+def test_outputs_and_the_mode_that_the_command_set_are_switched_back(page, marked, store):
+    assignment_id = id_of(marked(page), "assignment")
+    choose(store, assignment_id, only=["cefr"], mode="fluent")
+    page.get_by_role("link", name="Some kinds of marks are switched off").click()
+    page.get_by_role("button", name="Mark the class again").click()
+    expect(page.locator(".dk-text")).to_be_visible()
+    expect(page.locator(".dk-text ins")).to_have_count(0)
+    page.get_by_role("link", name="Some kinds of marks are switched off").click()
+    page.get_by_role("button", name="Switch them on").click()
+    page.get_by_role("combobox", name="Corrections").select_option(label="Only the confident ones")
+    page.get_by_role("button", name="Mark the class again").click()
+    expect(page.locator(".dk-text ins")).to_have_count(2)
+    assert store.assignment(assignment_id).marked_with.task.mode == "minimal"

@@ -64,24 +64,25 @@ def test_a_refused_score_stays_in_its_box_and_stops_the_tick(page, marked):
 
 def test_sheets_take_typing_during_a_redraw_and_past_a_refused_box(page, marked):
     marked(page).get_by_role("link", name="Sheets").click()
-    page.get_by_label("Length in words").fill("long")
+    page.get_by_label("Most marks on a sheet").fill("many")
     hold_answers(page, "sheet_choices")
     page.get_by_label("Coded, for the student to fix").check()
-    page.get_by_label("Points to cover").click()
-    page.keyboard.type("Say where\nSay ")
+    page.get_by_label("Your own names for codes").click()
+    page.keyboard.type("Art=A, S")
     release(page)
-    page.keyboard.type("why")
+    page.keyboard.type("p=S")
     page.go_back()
+    expect(page.locator(".dk-essay")).to_be_visible()
     expect(page.locator(".dk-saved")).to_have_text("A box is not saved")
     page.get_by_role("link", name="A box is not saved").click()
-    expect(page.get_by_label("Length in words")).to_have_value("long")
-    page.get_by_label("Length in words").fill("250-")
+    expect(page.get_by_label("Most marks on a sheet")).to_have_value("many")
+    page.get_by_label("Most marks on a sheet").fill("7")
     press(page, "Enter")
     saved(page)
     page.reload()
     expect(page.get_by_label("Coded, for the student to fix")).to_be_checked()
-    expect(page.get_by_label("Points to cover")).to_have_value("Say where\nSay why")
-    expect(page.get_by_label("Length in words")).to_have_value("250-")
+    expect(page.get_by_label("Your own names for codes")).to_have_value("Art=A, Sp=S")
+    expect(page.get_by_label("Most marks on a sheet")).to_have_value("7")
 
 
 def test_an_open_form_is_saved_to_its_own_essay_however_it_is_left(page, marked):

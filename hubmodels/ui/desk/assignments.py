@@ -4,6 +4,7 @@ from hubmodels.classroom.handback import exporting
 from hubmodels.classroom.intake import roster
 from hubmodels.classroom.intake import uploads as intake
 from hubmodels.classroom.intake.worksheets import name_of
+from hubmodels.classroom.storage.choices import options_of
 from hubmodels.core.activity import current_activity
 from hubmodels.core.errors import InputError
 from hubmodels.core.scales import OUTPUTS
@@ -23,12 +24,17 @@ def new_assignment(desk: Desk, class_name: Text, title: Text) -> int:
 def assignment(desk: Desk, assignment_id: Id) -> Json:
     store = desk.store
     found = store.assignment(assignment_id)
+    options = options_of(store, found)
     return {
         "id": found.id,
         "title": found.title,
         "class_id": found.class_id,
         "class_name": store.school_class(found.class_id).name,
         "prompt": found.task.prompt or "",
+        "points": "\n".join(options.points),
+        "words": f"{options.fewest_words or ''}-{options.most_words or ''}".removeprefix("-"),
+        "is_formal": options.is_formal,
+        "is_letter": options.is_letter,
         "mode": found.task.mode,
         "lacks": [output for output in OUTPUTS if output not in found.task.only],
         "scorer_id": found.scorer_id,

@@ -8,7 +8,7 @@ from hubmodels.classroom.storage import backups, scorers
 from hubmodels.core.errors import InputError
 from hubmodels.ui.desk.access import Desk
 from hubmodels.ui.desk.calls import Download, Id, Json, Text, call
-from hubmodels.ui.desk.reviewing import LAST_ROWS
+from hubmodels.ui.desk.class_table import LAST_ROWS
 
 
 @call

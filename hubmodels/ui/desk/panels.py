@@ -51,8 +51,6 @@ def sheet_choices(desk: Desk, assignment_id: Id) -> Json:
         "typed": {
             "code_names": ", ".join(f"{code}={name}" for code, name in options.code_names.items()),
             "max_marks": "" if options.max_marks is None else str(options.max_marks),
-            "words": f"{options.fewest_words or ''}-{options.most_words or ''}".removeprefix("-"),
-            "points": "\n".join(options.points),
         },
         "usual_max_marks": None if options.focus else USUAL_MAX_MARKS,
         "codes": [(code, f"{options.code_name(code)}: {title}") for code, title in CODES.items()],

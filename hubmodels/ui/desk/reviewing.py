@@ -1,24 +1,19 @@
 """Calls of the review screen. A change names its essay, and does the same if it arrives twice."""
 
-from collections import Counter
-from contextlib import suppress
 from dataclasses import replace
-from statistics import fmean
 from typing import Literal
-from weakref import WeakKeyDictionary
 
 from hubmodels.assessment.grades import as_number, grade_of, to_accept
 from hubmodels.assessment.level_evidence import level_evidence
-from hubmodels.assessment.records import shown_mark
+from hubmodels.assessment.records import Assessment, shown_mark
+from hubmodels.classroom.grading.graded_class import graded_class
 from hubmodels.classroom.intake import deleting
 from hubmodels.classroom.reviewing import history
 from hubmodels.classroom.reviewing.history import change_review
 from hubmodels.classroom.reviewing.review import Mark, Review, key_of, rule_of
-from hubmodels.classroom.storage.database import GoneError
 from hubmodels.classroom.storage.store import Essay, Store
 from hubmodels.core.errors import InputError
 from hubmodels.core.scales import CEFR_LEVELS, Scale, weak_notice
-from hubmodels.reports.class_files import is_assessed
 from hubmodels.reports.gradebook import doubts
 from hubmodels.reports.worksheet import target_of
 from hubmodels.rules import CODES, code_of, title_of
@@ -26,70 +21,17 @@ from hubmodels.text.counting import count_words
 from hubmodels.text.edits import Edit
 from hubmodels.ui.desk.access import Desk
 from hubmodels.ui.desk.calls import Id, Json, Text, call
-
-_MEAN = "Mean score"
-# The table is asked for after every change, and most change one row.
-LAST_ROWS: WeakKeyDictionary[Store, tuple[object, dict[tuple[int, int], Json]]] = WeakKeyDictionary()
-
-
-@call
-def class_table(desk: Desk, assignment_id: Id) -> Json:
-    store = desk.store
-    assignment = store.assignment(assignment_id)
-    first, *others = assignment.scales.values()
-    has_mean = bool(others) and not first.labels and all(scale == first for scale in others)
-    waiting = [row["id"] for row in store.rows("SELECT id FROM essays WHERE state = 'waiting'")]
-    basis = assignment, store.labels(assignment_id), waiting
-    last_basis, known = LAST_ROWS.get(store, (None, {}))
-    if basis != last_basis:
-        known = {}
-    rows = {}
-    for essay_id, changes in store.change_counts(assignment_id).items():
-        with suppress(GoneError):
-            rows[essay_id, changes] = known.get((essay_id, changes)) or _row(store.essay(essay_id), has_mean)
-    LAST_ROWS[store] = basis, rows
-    scores = [_MEAN, *assignment.scales] if has_mean else list(assignment.scales)
-    sharing = Counter(row["name"] for row in rows.values())
-    shown = [row | {"name": row["label"]} if sharing[row["name"]] > 1 else row for row in rows.values()]
-    return {"scores": scores, "rows": shown}
-
-
-def _row(essay: Essay, has_mean: bool) -> Json:
-    record = essay.record
-    words = count_words(record.own_text)
-    shown = record.shown_scores
-    scores = {trait: {"value": score.value, "shown": shown_mark(score)} for trait, score in shown.items()}
-    if has_mean and len(shown) == len(essay.assignment.scales):
-        mean = fmean(score.value for score in shown.values())
-        scores[_MEAN] = {"value": mean, "shown": f"{mean:.1f}"}
-    # A zero beside a refusal would read as a flawless essay.
-    is_counted = words and is_assessed(essay.result) and "edits" in essay.assignment.marked_with.task.only
-    return {
-        "id": essay.id,
-        "name": record.name or record.id,
-        "label": record.id,
-        "is_marked": essay.is_marked,
-        "level": record.shown_level,
-        "scores": scores,
-        "errors": 100 * len(record.errors) / words if is_counted else None,
-        "warnings": doubts(record) if essay.is_marked and not record.is_accepted else [],
-        "tick": _tick(essay),
-    }
-
-
-def _tick(essay: Essay) -> str:
-    """A tick is stale once the essay has a suggestion or a warning that the teacher has not accepted."""
-    if not essay.review.is_done:
-        return ""
-    return "done" if essay.record.is_accepted else "stale"
+from hubmodels.ui.desk.class_table import range_of, tick_of
 
 
 @call
 def essay(desk: Desk, essay_id: Id) -> Json:
     found = desk.store.essay(essay_id)
-    record = found.record
+    graded = graded_class(desk.store, found.assignment.id)
+    record = graded.record(found)
     result = found.result
     scales = found.assignment.scales
+    suggested = result if found.review.level else record
     return {
         "id": found.id,
         "name": record.name or record.id,
@@ -103,31 +45,39 @@ def essay(desk: Desk, essay_id: Id) -> Json:
         "comments": record.comments,
         "end_comment": record.end_comment,
         "own_level": found.review.level,
-        "model_level": result.shown_level,
+        "model_level": suggested.shown_level,
         "spread": dict.fromkeys(CEFR_LEVELS)
-        | (result.cefr.probabilities if result.cefr and result.shown_level else {}),
+        | (suggested.cefr.probabilities if suggested.cefr and suggested.shown_level else {}),
         "evidence": level_evidence(record) if record.shown_level else {},
         "scores": [_score(found, trait, scale) for trait, scale in scales.items()],
         "weak_notice": weak_notice(scales),
         "key_phrases": record.key_phrases,
-        "grade": _grade(desk.store, found),
+        "criteria": graded.marks(essay_id),
+        "grade": _grade(desk.store, found, record),
         "to_accept": to_accept(record),
-        "tick": _tick(found),
+        "tick": tick_of(found, record),
     }
 
 
-def _grade(store: Store, essay: Essay) -> Json:
-    """As the worksheet would have it or, with none, as a percentage."""
-    target = target_of(store.worksheets(essay.assignment.id), essay.document)
-    grade = grade_of(essay.record, essay.assignment.scales, essay.assignment.grading, target or "100")
-    shown = grade.written
-    if shown and not isinstance(target, list):
-        shown = f"{as_number(shown):g}" + (f" / {as_number(target):g}" if target else "%")
-    if grade.obstacle and shown and not grade.obstacle.option:
-        obstacle = "It goes in a worksheet once you accept it with Done."
-    else:
-        obstacle = grade.obstacle or ""
-    return {"shown": shown, "source": grade.source, "obstacle": obstacle}
+def _grade(store: Store, essay: Essay, record: Assessment) -> Json:
+    """On the rubric or, with none, as the worksheet would have it or as a percentage."""
+    assignment = essay.assignment
+    target = target_of(store.worksheets(assignment.id), essay.document)
+    grade = grade_of(record, assignment.scales, assignment.grading, target or "100")
+    written = grade.written
+    if written and not isinstance(target, list):
+        written = f"{as_number(written):g}" + (f" / {as_number(target):g}" if target else "%")
+    if assignment.rubric and record.grade:
+        shown = record.grade.shown
+        note = ""
+        if target and written != shown:
+            note = f"In the worksheet, this is {written}." if written else grade.obstacle or ""
+        likely = range_of(assignment.rubric, record.grade)
+        return {"shown": shown, "source": grade.source, "range": likely, "note": note}
+    note = "" if assignment.rubric else grade.obstacle or ""
+    if grade.obstacle and written and not grade.obstacle.option:
+        note = "It goes in a worksheet once you accept it with Done."
+    return {"shown": written, "source": grade.source, "range": "", "note": note}
 
 
 def _mark(essay: Essay, mark: Mark, is_kept: bool) -> Json:
@@ -144,7 +94,8 @@ def _mark(essay: Essay, mark: Mark, is_kept: bool) -> Json:
         "title": title_of(mark),
         "rule": rule,
         "is_kept": is_kept,
-        "is_own": mark.by_teacher,
+        "by_teacher": mark.by_teacher,
+        "is_own": mark in essay.review.own_marks,
         "is_off_in_essay": rule in essay.review.rejected_rules,
         "is_off_in_class": rule in essay.assignment.rejected_rules,
     }

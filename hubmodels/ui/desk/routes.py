@@ -19,12 +19,15 @@ from hubmodels.classroom.storage.database import GoneError, to_json
 from hubmodels.core.errors import HubmodelsError, InputError
 from hubmodels.ui.desk import (  # noqa: F401 - They fill CALLS.
     assignments,
+    class_table,
     classes,
+    grading,
     importing,
     panels,
     questions,
     reviewing,
-    rubric,
+    rubrics,
+    scorers,
     settings,
     task,
 )

@@ -24,6 +24,11 @@ def set_mode(desk: Desk, assignment_id: Id, value: Literal["minimal", "fluent"])
 
 
 @call
+def set_is_letter(desk: Desk, assignment_id: Id, value: bool | None) -> None:
+    choose(desk.store, assignment_id, is_letter=value)
+
+
+@call
 def ask_for_all_outputs(desk: Desk, assignment_id: Id) -> None:
     choose(desk.store, assignment_id, only=OUTPUTS)
 
@@ -47,6 +52,12 @@ def set_previous_id(desk: Desk, assignment_id: Id, value: Id | None) -> None:
 def grading(desk: Desk, assignment_id: Id) -> Json:
     assignment = desk.store.assignment(assignment_id)
     scales = assignment.marked_with.scales
+    if rubric := assignment.rubric:
+        return {
+            "grading": assignment.grading,
+            "needs": ["grade_values"] if rubric.letters else [],
+            "grades": rubric.letters[::-1],
+        }
     grades = dict.fromkeys(grade for scale in scales.values() for grade in reversed(scale.grades))
     return {"grading": assignment.grading, "needs": Grading().needs(scales), "grades": list(grades)}
 

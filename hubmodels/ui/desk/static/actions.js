@@ -5,10 +5,11 @@ import { go, place, redraw, say } from "./page.js";
 import { change, inTurn } from "./server.js";
 
 /**
- * `essay` is the one that is drawn, at `address`, and `rows` the class in the table's order. `focus` is a mark's key,
- * a comment's span or selected words, as {kind, start, end}. `form` is the editor that is open on it, if any.
+ * `essay` is the one that is drawn, at `address`, with its `task` and the `rubric`. `rows` are the class in the table's
+ * order, and `queue` the ids that Done goes to first. `focus` is a mark's key, a comment's span, a task's point or
+ * selected words, as {kind, start, end}. `form` is the editor that is open on it, if any.
  */
-export const desk = { address: "", essay: null, rows: [], focus: null, form: null, needsScroll: false };
+export const desk = { address: "", essay: null, task: null, rubric: null, rows: [], queue: [], focus: null, form: null, needsScroll: false };
 
 const WORD = /[\p{L}\p{M}\p{N}]+(?:['’-][\p{L}\p{M}\p{N}]+)*|\S/gu;
 
@@ -25,6 +26,9 @@ export const focusedMark = () => desk.essay.marks.find((mark) => mark.key === de
 export const focusedComment = () => desk.focus && desk.essay.comments.find((comment) => isSameSpan(comment, desk.focus));
 /** The mark, and any that it needs. */
 export const linkedTo = (mark) => desk.essay.marks.filter((other) => other === mark || (mark.group != null && other.group === mark.group));
+
+/** The first mark of each correction. */
+export const corrections = () => desk.essay.marks.filter((mark) => linkedTo(mark)[0] === mark);
 
 export function focusOn(focus, form = null) {
   keepForm();
@@ -63,10 +67,10 @@ export function leaveEssay() {
 }
 
 export function stepMark(step) {
-  const stops = [...desk.essay.marks.map(markFocus), ...desk.essay.comments.map(commentFocus)];
+  const stops = [...corrections().map(markFocus), ...desk.essay.comments.map(commentFocus)];
   stops.sort((first, second) => first.start - second.start);
   if (step < 0) stops.reverse();
-  const { focus } = desk;
+  const focus = focusedMark() ? markFocus(linkedTo(focusedMark())[0]) : desk.focus;
   const here = stops.findIndex((stop) => focus && stop.kind === focus.kind && stop.key === focus.key && isSameSpan(stop, focus));
   const next = here < 0 ? stops.find((stop) => !focus || step * (stop.start - focus.start) >= 0) : stops[here + 1];
   focusOn(next ?? null);
@@ -100,21 +104,26 @@ export function stepStudent(step) {
   if (next) openEssay(next.id);
 }
 
+export const ticksOnScreen = () => Object.fromEntries((desk.task?.points ?? []).map(({ point, is_answered }) => [point, is_answered]));
+
 /** A tick accepts the suggestions and warnings that are on the screen, and no others. */
 export function setDone(is_done) {
   const { id, name, to_accept } = desk.essay;
+  const ticks = is_done ? ticksOnScreen() : {};
   keepForm();
   desk.essay.tick = is_done ? "done" : "";
   return inTurn(async (send) => {
     const refused = draftsThatAre("refused").find((draft) => draft.key.startsWith(`essay ${id} `));
     if (is_done && refused) throw new Error(`${name}’s essay is not ticked. ${refused.refusal}`);
-    await send("set_done", { essay_id: id, is_done, accepted: to_accept });
+    await send("set_done", { essay_id: id, is_done, accepted: to_accept, ticks });
   });
 }
 
 export function nextToReview() {
   const here = desk.rows.findIndex((row) => row.id === place().essay);
-  const left = [...desk.rows.slice(here + 1), ...desk.rows.slice(0, here)].filter((row) => row.tick !== "done");
+  const others = [...desk.rows.slice(here + 1), ...desk.rows.slice(0, Math.max(0, here))];
+  const queued = desk.queue.map((id) => others.find((row) => row.id === id));
+  const left = [...queued, ...others].filter((row) => row && row.tick !== "done");
   // A teacher can be quicker than the marking, or than this copy of the table.
   return left.find((row) => row.is_marked) ?? left[0];
 }
@@ -127,7 +136,7 @@ export async function finish() {
   else if (await ticking) say("That was the last one. The class is ready to export.");
 }
 
-/** Rejects a model's mark or takes it back, and removes a mark or a comment of the teacher's own. */
+/** Removes a mark or a comment that the teacher wrote on this draft. Any other mark is rejected, or taken back. */
 export function reject() {
   const mark = focusedMark();
   if (desk.focus?.kind === "comment") {
@@ -146,9 +155,9 @@ export function reject() {
 
 export async function rejectRule(scope) {
   const mark = focusedMark();
-  if (!mark || mark.is_own) return;
+  if (!mark || mark.by_teacher) return;
   const is_kept = mark[`is_off_in_${scope}`];
-  for (const other of desk.essay.marks.filter(({ rule, is_own }) => rule === mark.rule && !is_own)) {
+  for (const other of desk.essay.marks.filter(({ rule, by_teacher }) => rule === mark.rule && !by_teacher)) {
     Object.assign(other, { is_kept, [`is_off_in_${scope}`]: !is_kept });
   }
   if (await onEssay("judge_rule", { rule: mark.rule, is_kept, scope })) {

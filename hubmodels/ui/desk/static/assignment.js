@@ -8,12 +8,14 @@ import { address } from "./page.js";
 import { lessonView, progressView, reportView, sheetsView } from "./panels.js";
 import { questionsBanner } from "./questions.js";
 import { reviewView } from "./review.js";
+import { rubricsView } from "./rubrics.js";
 import { change, isSaving, query } from "./server.js";
 import { startMarking } from "./settings.js";
 import { html, keyed, nothing } from "./vendor/lit.js";
 
 const TABS = {
   essays: { title: "Essays", view: essaysView },
+  rubric: { title: "Rubric", view: rubricsView },
   review: { title: "Review", view: reviewView },
   report: { title: "Report", view: reportView },
   sheets: { title: "Sheets", view: sheetsView },
@@ -24,13 +26,14 @@ const TABS = {
 export function assignmentView(at) {
   const assignment = query("assignment", { assignment_id: at.assignment });
   if (!assignment) return "";
-  const tab = !assignment.essays ? "essays" : Object.hasOwn(TABS, at.tab) ? at.tab : "review";
-  const tabLink = ([name, { title }]) =>
-    html`<a href=${address({ ...at, tab: name })} aria-current=${name === tab ? "page" : nothing}>${title}</a>`;
+  const tabs = assignment.essays ? Object.keys(TABS) : ["essays", "rubric"];
+  const tab = [at.tab, "review", "essays"].find((name) => tabs.includes(name));
+  const tabLink = (name) =>
+    html`<a href=${address({ ...at, tab: name })} aria-current=${name === tab ? "page" : nothing}>${TABS[name].title}</a>`;
   return keyed(assignment.id, html`<div class="dk-stack">
     <header class="dk-top">
       ${trail(assignment.title, [assignment.class_name, { class: assignment.class_id }])}
-      ${assignment.essays ? html`<nav class="dk-tabs" aria-label="Parts of the assignment">${Object.entries(TABS).map(tabLink)}</nav>` : ""}
+      <nav class="dk-tabs" aria-label="Parts of the assignment">${tabs.map(tabLink)}</nav>
       ${toolbar(assignment, tab)}
     </header>
     ${assignment.is_kept ? "" : warning(NOT_KEPT)}

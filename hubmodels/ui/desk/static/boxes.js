@@ -9,35 +9,41 @@ import { html, live, nothing } from "./vendor/lit.js";
 const drafts = new Map();
 
 export const draftsThatAre = (state) => [...drafts.values()].filter((draft) => draft.state === state);
+export const refusalOf = (key) => drafts.get(key)?.refusal;
 export const textIn = ({ key, value }) => drafts.get(key)?.text ?? value;
 
 /**
  * `key` names the box among all screens, and `value` is what the server has. `call` gives, for a text, the name and
- * arguments of the call that saves it. A box that `savesEachKey` does not wait to be left.
+ * arguments of the call that saves it. A box that `savesEachKey` does not wait to be left. `onTyped` and `onEnter` are
+ * given the element, and may move the focus on.
  */
 export function boxView(box) {
   const { key, name, rows, placeholder } = box;
-  const refusal = drafts.get(key)?.refusal;
-  const onInput = (event) => typeIn(box, event.target.value);
+  const refusal = refusalOf(key);
+  const onEnter = box.onEnter ?? ((input) => input.blur());
+  const onInput = (event) => {
+    typeIn(box, event.target.value);
+    box.onTyped?.(event.target);
+  };
   const onFocus = (event) => {
     if (!drafts.has(key)) drafts.set(key, { text: event.target.value, state: "saved" });
     if (box.selectsAll) event.target.select();
   };
   const onKey = (event) => {
     if (event.key === "Escape" && refusal) forget(key);
-    if (event.key === "Enter" && !rows && !event.isComposing) event.target.blur();
+    if (event.key === "Enter" && !rows && !event.isComposing) onEnter(event.target);
   };
   if (rows) {
     return html`<textarea data-box=${key} rows=${rows} .value=${live(textIn(box))} placeholder=${placeholder ?? nothing}
       aria-label=${name ?? nothing} aria-invalid=${Boolean(refusal)} title=${refusal ?? nothing}
       @input=${onInput} @focus=${onFocus} @blur=${redraw} @keydown=${onKey}></textarea>`;
   }
-  return html`<input data-box=${key} autocomplete="off" .value=${live(textIn(box))}
+  return html`<input data-box=${key} autocomplete="off" .value=${live(textIn(box))} placeholder=${placeholder ?? nothing}
     aria-label=${name ?? nothing} aria-invalid=${Boolean(refusal)} title=${refusal ?? nothing}
     @input=${onInput} @focus=${onFocus} @blur=${redraw} @keydown=${onKey}>`;
 }
 
-export function typeIn({ key, call, savesEachKey }, text) {
+export function typeIn({ key, call, savesEachKey = false }, text) {
   forget(key);
   const draft = { key, text, call, place: place(), state: "typed" };
   drafts.set(key, draft);
@@ -45,7 +51,7 @@ export function typeIn({ key, call, savesEachKey }, text) {
 }
 
 export function forget(key) {
-  if (page.message && page.message.text === drafts.get(key)?.refusal) dismiss();
+  if (page.message && page.message.text === refusalOf(key)) dismiss();
   drafts.delete(key);
   redraw();
 }

@@ -4,6 +4,7 @@ import { desk, focusedComment, focusedMark, linkedTo, reject, rejectRule, textOf
 import { button, classes, link } from "./controls.js";
 import { formView, openCommentForm, openMarkForm } from "./forms.js";
 import { page } from "./page.js";
+import { focusedPoint, pointCard } from "./task.js";
 import { html, keyed } from "./vendor/lit.js";
 
 export function cardView(essay, choices) {
@@ -16,6 +17,7 @@ function contentOf(essay, choices) {
   const kind = desk.focus?.kind;
   if (desk.form) return formView(desk.form, choices);
   if (focusedMark()) return markCard(focusedMark(), essay);
+  if (kind === "point" && focusedPoint()) return pointCard(focusedPoint());
   if (kind === "comment" && focusedComment()) return commentCard(focusedComment());
   if (kind !== "words") return "";
   return html`<div class="dk-buttons">
@@ -34,9 +36,9 @@ export function placeCard() {
   return card;
 }
 
-function standing({ is_own, is_kept, confidence }) {
-  if (is_own) return "Yours";
+function standing({ is_own, by_teacher, is_kept, confidence }) {
   if (!is_kept) return "Rejected";
+  if (by_teacher) return is_own ? "Yours" : "Yours, from the first draft";
   return confidence == null ? "" : `${Math.round(100 * confidence)}% sure`;
 }
 
@@ -48,7 +50,7 @@ function inWords(edit) {
 }
 
 function markCard(mark, essay) {
-  const alike = essay.marks.filter((other) => other.rule === mark.rule && !other.is_own).length;
+  const alike = essay.marks.filter((other) => other.rule === mark.rule && !other.by_teacher).length;
   const linked = linkedTo(mark).filter((other) => other !== mark).map(inWords).join(" and ");
   const all = (scope) => `${mark[`is_off_in_${scope}`] ? "Keep" : "Reject"} all like this in the ${scope}`;
   return html`
@@ -60,7 +62,7 @@ function markCard(mark, essay) {
       ${button("Reword", openMarkForm, { shortcut: "E" })}
       ${mark.end > mark.start ? button("Comment", openCommentForm, { shortcut: "C" }) : ""}
     </div>
-    ${mark.is_own ? "" : html`<footer>
+    ${mark.by_teacher ? "" : html`<footer>
       ${link(`${all("essay")} (${alike})`, () => rejectRule("essay"), { shortcut: "R" })}
       ${link(all("class"), () => rejectRule("class"), { shortcut: "Shift+R" })}
     </footer>`}`;

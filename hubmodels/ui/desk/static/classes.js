@@ -7,7 +7,7 @@ import { html } from "./vendor/lit.js";
 
 const WELCOME = html`<ol class="dk-welcome">
   <li><h3>Bring the essays</h3><p>Upload the download from your school’s system, or your own files, just as they are.</p></li>
-  <li><h3>Review the marks</h3><p>Each essay gets a level, scores and corrections. Reject, reword and add your own.</p></li>
+  <li><h3>Mark eight</h3><p>Use your own rubric. The other grades are suggested from yours, with corrections and a comment.</p></li>
   <li><h3>Hand them back</h3><p>Export a sheet and a Word file for each student, and the grades for your school’s system.</p></li>
 </ol>`;
 
@@ -77,10 +77,10 @@ function scorersCard({ scorers, path }) {
   </li>`;
   return html`<section class="dk-card">
     <h3>Your scorers</h3>
-    <p class="dk-muted">A scorer learns your way of marking.</p>
+    <p class="dk-muted">A scorer learns from essays that you have marked, and marks another class in the same way.</p>
     <ul class="dk-list">${scorers.map(row)}</ul>
     <div class="dk-buttons">
-      ${button("Your rubric", () => go({ tab: "rubric" }))}
+      ${button("Fit a scorer", () => go({ tab: "scorers" }))}
       ${path && filePicker("Import a scorer", importScorer, { accept: ".zip" })}
     </div>
   </section>`;

@@ -23,6 +23,7 @@ export const keyHint = (key) => (key ? html`<kbd aria-hidden="true">${key}</kbd>
 export const primary = (label, onClick, options) => button(label, onClick, { style: "dk-button dk-primary", ...options });
 export const link = (label, onClick, options) => button(label, onClick, { style: "dk-link", ...options });
 
+/** @param {unknown} hint */
 export function field(label, control, hint = "") {
   return html`<div class="dk-field"><label><span>${label}</span>${control}</label>${hint && html`<small>${hint}</small>`}</div>`;
 }

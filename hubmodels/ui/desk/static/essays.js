@@ -3,7 +3,7 @@
 import { classes, count, deleteForGood, field, filePicker, link, rename, select, warning } from "./controls.js";
 import { questionCards } from "./questions.js";
 import { change, query } from "./server.js";
-import { gradingCard, settingsCard } from "./settings.js";
+import { gradingCard, settingsCard, taskCard } from "./settings.js";
 import { html } from "./vendor/lit.js";
 
 const LISTS = {
@@ -25,6 +25,7 @@ export function essaysView(assignment) {
       ${questionCards(assignment)}
       ${uploadsCard(assignment)}
       ${preview === undefined ? html`<p class="dk-muted">Reading…</p>` : preview && previewCard(assignment, preview)}
+      ${taskCard(assignment)}
     </div>
     <aside class="dk-stack">
       ${settingsCard(assignment, preview)}

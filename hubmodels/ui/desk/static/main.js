@@ -8,7 +8,7 @@ import { button, classes, link, warning } from "./controls.js";
 import { onKey } from "./keys.js";
 import { dismiss, go, page, place, redraw } from "./page.js";
 import { afterDrawing } from "./review.js";
-import { rubricView } from "./rubric.js";
+import { scorersView } from "./scorers.js";
 import { connect, connection, forgetUnusedAnswers, isSaving } from "./server.js";
 import { studentsView } from "./students.js";
 import { html, keyed, nothing, render } from "./vendor/lit.js";
@@ -17,7 +17,7 @@ function screen(at) {
   try {
     if (at.assignment) return assignmentView(at);
     if (at.class) return studentsView(at.class);
-    return at.tab === "rubric" ? rubricView() : classesView();
+    return at.tab === "scorers" ? scorersView() : classesView();
   } catch (error) {
     if (!error.isGone) return [warning(error.message), link("Back to the classes", () => go({}))];
     for (const draft of draftsThatAre("refused")) {

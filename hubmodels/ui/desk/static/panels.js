@@ -4,7 +4,7 @@ import { boxView } from "./boxes.js";
 import { download, field, finished, select, slowButton, tick, ticked, warning, working } from "./controls.js";
 import { go } from "./page.js";
 import { change, query } from "./server.js";
-import { html } from "./vendor/lit.js";
+import { html, keyed } from "./vendor/lit.js";
 
 const STYLES = { corrected: "Corrected", coded: "Coded, for the student to fix", underlined: "Underlined only" };
 
@@ -29,9 +29,9 @@ export function sheetsView({ id: assignment_id }, at) {
     options.focus = ticked(options.focus, name, is_on);
     change("set_sheet_focus", { assignment_id, name, is_on });
   });
-  const box = (name, rows = 0) => {
+  const box = (name) => {
     const call = (text) => ["type_sheet_box", { assignment_id, name, text }];
-    return boxView({ key: `sheets ${assignment_id} ${name}`, value: typed[name], call, rows });
+    return boxView({ key: `sheets ${assignment_id} ${name}`, value: typed[name], call });
   };
   return html`<section class="dk-card dk-choices">
     <div>
@@ -39,7 +39,7 @@ export function sheetsView({ id: assignment_id }, at) {
         <legend>Style</legend>
         ${Object.entries(STYLES).map(styleTick)}
         ${switchTick("shows_level", "Show the level")}
-        ${switchTick("shows_scores", "Show the scores")}
+        ${switchTick("shows_scores", "Show the grade or the scores")}
         ${switchTick("shows_exams", "Show the level’s range on IELTS and the Cambridge English Scale")}
         ${field("Your own names for codes", box("code_names"), "Such as Art=A, Sp=S")}
       </fieldset>
@@ -53,12 +53,6 @@ export function sheetsView({ id: assignment_id }, at) {
         <div class="dk-rules">${choices.rules.map(focusTick)}</div>
         ${field("Most marks on a sheet", box("max_marks"), `If empty: ${choices.usual_max_marks ?? "no limit"}`)}
       </fieldset>
-      <fieldset>
-        <legend>The task</legend>
-        ${field("Length in words", box("words"), "140-190, or 250- for at least, or 190 for at most")}
-        ${switchTick("is_formal", "The task is formal")}
-        ${field("Points to cover", box("points", 3), "One on each line. The Report shows who answered each.")}
-      </fieldset>
     </div>
     <div>${choices.essays.length ? previewView(choices.essays, at) : html`<p>No essay has been marked yet.</p>`}</div>
   </section>`;
@@ -66,12 +60,14 @@ export function sheetsView({ id: assignment_id }, at) {
 
 function previewView(essays, at) {
   const [essay_id] = essays.find(([id]) => id === at.essay) ?? essays[0];
+  // Each sheet gets a new frame, since a frame that changes takes a step of the Back button.
+  const sheet = query("sheet", { essay_id }) ?? "";
   return html`
     <div class="dk-row">
       ${field("Preview", select(essays, essay_id, (essay) => go({ ...at, essay }, { replace: true })))}
       ${slowButton("Save all, to print", () => download("sheets_file", { assignment_id: at.assignment }))}
     </div>
-    <iframe class="dk-sheet" title="The sheet" sandbox="" srcdoc=${query("sheet", { essay_id }) ?? ""}></iframe>`;
+    ${keyed(sheet, html`<iframe class="dk-sheet" title="The sheet" sandbox="" srcdoc=${sheet}></iframe>`)}`;
 }
 
 export function lessonView({ id: assignment_id }) {

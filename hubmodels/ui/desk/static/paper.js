@@ -1,43 +1,47 @@
 // The essay's text with its marks, its comments and the selection. The student's words are never changed.
 // Spaces show here, so no template of the text may have a line break between its tags.
 
-import { commentFocus, desk, focusOn, lengthOf, markFocus, textOf, wordSpans } from "./actions.js";
+import { commentFocus, desk, focusOn, lengthOf, linkedTo, markFocus, textOf, wordSpans } from "./actions.js";
 import { cardView } from "./card.js";
 import { classes } from "./controls.js";
 import { guard, html, nothing } from "./vendor/lit.js";
+
+const UNFINISHED = html`<span class="dk-unfinished" title="This sentence may need more work"></span>`;
 
 export function paperView(essay, choices) {
   const basis = JSON.stringify([essay.text, essay.marks, essay.comments, essay.set_aside, essay.unfinished, desk.focus]);
   return html`<div class="dk-paper">
     <div class="dk-text" lang="en" @click=${onClick}>${guard([basis], () => textView(essay))}</div>
-    ${essay.unfinished.length ? html`<p class="dk-legend"><span class="dk-unfinished"></span> A sentence that may need more work</p>` : ""}
+    ${essay.unfinished.length ? html`<p class="dk-legend">${UNFINISHED} The sentence before it may need more work, even with its corrections.</p>` : ""}
     ${cardView(essay, choices)}
   </div>`;
 }
 
 function textView(essay) {
+  const ends = essay.unfinished.map(({ end }) => ({ start: end, end, isSentenceEnd: true }));
+  // Words that are added at a sentence's end come before its sign.
+  const stops = [...essay.marks, ...ends].sort((first, second) => first.start - second.start || first.end - second.end);
   const parts = [];
   let position = 0;
-  for (const mark of essay.marks) {
-    const start = Math.max(position, mark.start);
-    parts.push(pieces(essay, position, start), markView(essay, mark, start));
-    position = Math.max(start, mark.end);
+  for (const stop of stops) {
+    const start = Math.max(position, stop.start);
+    parts.push(pieces(essay, position, start), stop.isSentenceEnd ? UNFINISHED : markView(essay, stop, start));
+    position = Math.max(start, stop.end);
   }
   return [...parts, pieces(essay, position, lengthOf(essay.text))];
 }
 
 /** The text from `start` to `end`, cut wherever anything that is drawn on it begins or ends. */
 function pieces(essay, start, end) {
-  const selection = ["words", "comment"].includes(desk.focus?.kind) ? [desk.focus] : [];
-  const edges = [...essay.comments, ...essay.set_aside, ...essay.unfinished, ...selection].flatMap((span) => [span.start, span.end]);
+  const selection = ["words", "comment", "point"].includes(desk.focus?.kind) ? [desk.focus] : [];
+  const edges = [...essay.comments, ...essay.set_aside, ...selection].flatMap((span) => [span.start, span.end]);
   const cuts = [...new Set([start, ...edges.filter((edge) => start < edge && edge < end), end])].sort((a, b) => a - b);
   return cuts.slice(1).map((to, index) => {
     const from = cuts[index];
     const holds = (span) => span.start <= from && to <= span.end;
     const comment = essay.comments.findLastIndex(holds);
     const aside = essay.set_aside.some(holds);
-    const unfinished = essay.unfinished.some((sentence) => sentence.end === to);
-    return html`<span class=${classes({ aside, unfinished, commented: comment >= 0, focus: selection.some(holds) })}
+    return html`<span class=${classes({ aside, commented: comment >= 0, focus: selection.some(holds) })}
       data-start=${from} data-comment=${comment >= 0 ? comment : nothing}
       title=${aside ? "Not the student’s own writing, so not marked" : nothing} .textContent=${textOf({ start: from, end: to })}></span>`;
   });
@@ -56,7 +60,8 @@ function markView(essay, mark, start) {
     ? [written && html`<del>${words}</del>`, fix && html`<ins class="dk-added">${endsInSpace ? fix.slice(0, -1) : fix}</ins>`]
     : [written.trim() ? "" : html`<span class="dk-added">‸</span>`, words];
   const code = mark.is_kept ? html`<sup class="dk-added">${mark.code}</sup>` : "";
-  const style = classes({ mark: true, flag: isFlag, rejected: !mark.is_kept, own: mark.is_own, focus: mark.key === desk.focus?.key });
+  const focus = linkedTo(mark).some(({ key }) => key === desk.focus?.key);
+  const style = classes({ mark: true, flag: isFlag, rejected: !mark.is_kept, own: mark.by_teacher, focus });
   return html`<span class=${style} data-key=${mark.key} title=${mark.title}>${shown}${code}${endsInSpace ? " " : ""}</span>`;
 }
 

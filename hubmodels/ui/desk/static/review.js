@@ -1,7 +1,8 @@
 // The class's table, beside one essay and its marks.
 
-import { desk, finish, nextToReview, openEssay, setDone, stepStudent } from "./actions.js";
+import { corrections, desk, finish, nextToReview, openEssay, setDone, stepStudent } from "./actions.js";
 import { placeCard } from "./card.js";
+import { coachView } from "./coach.js";
 import { button, count, deleteForGood, link, primary, warning } from "./controls.js";
 import { showKeys } from "./keys.js";
 import { page } from "./page.js";
@@ -14,16 +15,19 @@ import { verdictView } from "./verdict.js";
 export function reviewView(assignment, { essay: essayId }) {
   desk.essay = null;
   const essay = essayId && query("essay", { essay_id: essayId }, { isFirst: true });
+  const task = essayId && query("essay_task", { essay_id: essayId });
   const table = query("class_table", { assignment_id: assignment.id });
+  const rubric = query("rubric_of", { assignment_id: assignment.id });
+  const advice = query("advice", { assignment_id: assignment.id });
   const choices = query("choices");
-  if (!table?.rows.length || !choices) return "";
-  desk.rows = inOrder(table);
+  if (!table?.rows.length || !choices || rubric === undefined) return "";
+  Object.assign(desk, { task, rubric }, inOrder(table));
   const here = desk.rows.findIndex((row) => row.id === essayId);
-  if (here < 0) openEssay((desk.rows.find((row) => row.tick !== "done") ?? desk.rows[0]).id);
+  if (here < 0) openEssay((nextToReview() ?? desk.rows[0]).id);
   else desk.essay = essay;
   [desk.rows[here + 1], desk.rows[here - 1], nextToReview()].filter(Boolean).forEach(prefetch);
   return html`<div class="dk-review">
-    ${rollView(table.scores, essayId)}
+    <div class="dk-side">${coachView(assignment, advice)}${rollView(table.scores, essayId, advice)}</div>
     ${desk.essay && keyed(essayId, [essayView(essay, here, choices), verdictView(essay, choices)])}
   </div>`;
 }
@@ -38,7 +42,7 @@ function prefetch({ id }) {
 }
 
 function essayView(essay, here, choices) {
-  const kept = essay.marks.filter((mark) => mark.is_kept).length;
+  const kept = corrections().filter((mark) => mark.is_kept).length;
   const facts = [essay.label !== essay.name && essay.label, count(essay.words, "word"), count(kept, "mark")];
   const remove = () => deleteForGood("delete_essay", { essay_id: essay.id }, `${essay.name}’s essay`, "Your review of it will go too.");
   return html`<article class="dk-card dk-essay">
@@ -52,7 +56,7 @@ function essayView(essay, here, choices) {
     </header>
     <div class="dk-scroller">${warningsView(essay)}${paperView(essay, choices)}</div>
     <footer>
-      <span class="dk-muted dk-hints"><kbd>J</kbd> next mark <kbd>X</kbd> reject <kbd>N</kbd> next student</span>
+      <span class="dk-muted dk-hints">${desk.rubric ? html`<kbd>0–9</kbd> grade` : ""} <kbd>J</kbd> next mark <kbd>X</kbd> reject <kbd>N</kbd> next student</span>
       <div class="dk-actions">${link("All keys", showKeys)}${link("Delete essay", remove)}</div>
     </footer>
   </article>`;
@@ -60,7 +64,7 @@ function essayView(essay, here, choices) {
 
 function doneButton({ tick, grade }) {
   if (tick === "done") return button("✓ Reviewed", () => setDone(false), { style: "dk-button dk-reviewed", title: "Mark as not reviewed" });
-  return primary(grade.shown ? `Done: accept ${grade.shown}` : "Done", finish, { shortcut: "D" });
+  return primary(grade.shown && grade.source !== "teacher" ? `Done: accept ${grade.shown}` : "Done", finish, { shortcut: "D" });
 }
 
 function warningsView({ warnings, tick }) {

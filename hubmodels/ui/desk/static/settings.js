@@ -3,11 +3,13 @@
 import { boxView } from "./boxes.js";
 import { importScorer } from "./classes.js";
 import { button, field, filePicker, primary, select, tick } from "./controls.js";
-import { go } from "./page.js";
+import { address, go } from "./page.js";
+import { rubricList } from "./rubrics.js";
 import { change, query } from "./server.js";
 import { html } from "./vendor/lit.js";
 
 const OUTPUTS = { cefr: "levels", scores: "scores", edits: "corrections" };
+const KINDS = [[null, "Decide for me"], [true, "A letter or an e-mail"], [false, "Not a letter"]];
 const MODES = [["minimal", "Only the confident ones"], ["fluent", "A fuller rewrite, wrong more often"]];
 
 export async function startMarking({ id }, addsUploads) {
@@ -27,8 +29,6 @@ export function settingsCard(assignment, preview) {
   };
   const scorers = [[null, "Built in: six scores, 1 to 5"], ...assignment.scorers.map(({ id, name }) => [id, name])];
   const drafts = [[null, "Nothing: it is new work"], ...assignment.earlier.map(({ id, title }) => [id, title])];
-  const call = (value) => ["set_prompt", { assignment_id, value }];
-  const prompt = { key: `prompt ${assignment_id}`, value: assignment.prompt, call, rows: 3, savesEachKey: true };
   const isRedone = essays > 0 && is_outdated;
   const isReady = uploads.length ? preview && !preview.error : isRedone;
   return html`<section class="dk-card">
@@ -36,13 +36,39 @@ export function settingsCard(assignment, preview) {
     ${lacks.length ? html`
       <p class="dk-warning">This assignment was marked without ${lacks.map((output) => OUTPUTS[output]).join(" or ")}.</p>
       ${button("Switch them on", () => change("ask_for_all_outputs", { assignment_id }))}` : ""}
+    ${field("Rubric", rubricList(assignment), html`<a href=${address({ assignment: assignment_id, tab: "rubric" })}>Import, type or change one</a>`)}
     ${field("Scorer", list("scorer_id", scorers))}
     ${is_kept ? filePicker("Import a scorer", useImported, { accept: ".zip" }) : ""}
     ${field("Corrections", list("mode", MODES))}
-    ${field("The task (optional)", boxView(prompt), "To warn of essays that copy or ignore it.")}
     ${assignment.earlier.length ? field("A second draft of", list("previous_id", drafts)) : ""}
     ${primary(startLabel(essays, isRedone, preview), () => startMarking(assignment, uploads.length > 0), { disabled: !isReady })}
     ${isRedone ? html`<small class="dk-muted">Your corrections, comments and marks will stay.</small>` : ""}
+  </section>`;
+}
+
+export function taskCard(assignment) {
+  const { id: assignment_id, prompt, points, words, is_formal, is_letter } = assignment;
+  const promptCall = (value) => ["set_prompt", { assignment_id, value }];
+  const box = (name, value, rows = 0) =>
+    boxView({ key: `task ${assignment_id} ${name}`, value, rows, call: (text) => ["type_sheet_box", { assignment_id, name, text }] });
+  const setFormal = (is_on) => {
+    assignment.is_formal = is_on;
+    change("set_sheet_switch", { assignment_id, name: "is_formal", is_on });
+  };
+  const setLetter = (value) => {
+    assignment.is_letter = value;
+    change("set_is_letter", { assignment_id, value });
+  };
+  const promptBox = boxView({ key: `prompt ${assignment_id}`, value: prompt, call: promptCall, rows: 5, savesEachKey: true });
+  return html`<section class="dk-card">
+    <h3>The task <small class="dk-muted">All of this is optional.</small></h3>
+    <div class="dk-pair">
+      ${field("What you set", promptBox, "To warn of essays that copy or ignore it.")}
+      ${field("Points to cover", box("points", points, 5), "One on each line. Each essay gets a tick for those that it answers.")}
+      ${field("Length in words", box("words", words), "140-190, or 250- for at least, or 190 for at most")}
+      ${field("Kind of text", select(KINDS, is_letter, setLetter), "A letter’s greeting and sign-off are checked.")}
+      ${tick("The task is formal", is_formal, setFormal)}
+    </div>
   </section>`;
 }
 

@@ -52,10 +52,10 @@ async function score() {
   tried = { basis, markup: (await request("try_scorer", { ...trial }))?.result ?? "" };
 }
 
-export function rubricView() {
+export function scorersView() {
   const scorers = query("classes")?.scorers ?? [];
   return html`<div class="dk-stack">
-    <header class="dk-top">${trail("Your rubric")}</header>
+    <header class="dk-top">${trail("Fit a scorer")}</header>
     <div class="dk-halves">${fitCard()}${scorers.length ? trialCard(scorers) : ""}</div>
   </div>`;
 }

@@ -21,10 +21,14 @@ from hubmodels.ui.desk.settings import read_total
 _MAX_NAME = 60
 
 
-@contextmanager
-def _uploaded(desk: Desk, name: str, content: bytes) -> Iterator[Path]:
+def check_can_fit(desk: Desk) -> None:
     if desk.marker.assessor.limits:
         raise InputError("Fitting would hold up the other visitors for minutes. Install hubmodels to fit a scorer.")
+
+
+@contextmanager
+def _uploaded(desk: Desk, name: str, content: bytes) -> Iterator[Path]:
+    check_can_fit(desk)
     name = re.sub(r"[^\w .()-]", "_", name[-_MAX_NAME:]).strip(". ") or "upload"
     with on_disk({name: content}) as folder:
         yield folder / name
