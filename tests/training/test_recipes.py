@@ -10,7 +10,7 @@ from safetensors.torch import load_file
 import hubmodels
 from hubmodels.assessment.assessor import Assessor
 from hubmodels.documents import Document
-from hubmodels.models import CorrectorModel
+from hubmodels.models import CorrectorConfig, CorrectorModel
 from hubmodels.training.recipes import cefr, corrector, scorer, vocabulary
 from hubmodels.training.running.loop import Settings, fit
 from research.evaluation import command
@@ -110,3 +110,16 @@ def test_a_table_can_replace_the_corpora(graded_essays, tmp_path, capsys):
     with pytest.raises(SystemExit):
         vocabulary.main(["--data", str(table), *arguments])
     assert "9 is not from 1 to 5" in capsys.readouterr().err
+
+
+def test_full_fine_tuning_changes_every_layer_and_stands_alone(made_up_data, tiny_t5, tmp_path):
+    common = ["--data", str(made_up_data), "--pairs", "8", "--batch-tokens", "40", "--dropout", "0.1", "--tune"]
+    corrector.main([*common, "--out", str(tmp_path / "small"), "--base-model", tiny_t5, "--rank", "2"])
+    corrector.main([*common, "--out", str(tmp_path / "next"), "--start-from", str(tmp_path / "small"), "--full"])
+    corrector.main([*common, "--out", str(tmp_path / "new"), "--base-model", tiny_t5, "--full"])
+    before = CorrectorModel.from_pretrained(tmp_path / "small")
+    for name in ("next", "new"):
+        assert CorrectorConfig.from_pretrained(tmp_path / name).includes_base
+        after = CorrectorModel.from_pretrained(tmp_path / name)
+        for weight in ("shared.weight", "encoder.final_layer_norm.weight"):
+            assert not torch.equal(after.get_parameter(weight), before.get_parameter(weight))

@@ -1,10 +1,12 @@
-"""Trains one LoRA adapter of a seq2seq base on sentence pairs."""
+"""Trains one LoRA adapter of a T5, or all of its weights, on sentence pairs."""
 
 import logging
 import random
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import torch
 from accelerate import Accelerator
@@ -15,6 +17,8 @@ from safetensors.torch import save_file
 from torch import nn
 from transformers import AutoTokenizer, T5ForConditionalGeneration
 
+from hubmodels.core.downloads import model_folder
+from hubmodels.models import CorrectorConfig, CorrectorModel
 from hubmodels.training.data.pairs import Pair
 from hubmodels.training.running.frozen_int8 import freeze_in_int8
 from hubmodels.training.running.int8 import has_fast_int8
@@ -37,7 +41,8 @@ class ShortlistedOutput:
     """The output layer for some pieces only. The full softmax is two fifths of a small model's step."""
 
     def __init__(self, layer: nn.Linear) -> None:
-        self.layer, self.for_all = layer, layer.forward
+        self.layer = layer
+        self.for_all = layer.forward
         self.pieces: torch.Tensor | None = None
 
     def restrict(self, commonest: int, sources: torch.Tensor, labels: torch.Tensor) -> torch.Tensor:
@@ -52,7 +57,11 @@ class ShortlistedOutput:
 
 @dataclass
 class AdapterTrainer:
-    """With `shortlist`, a training step ranks only its batch's pieces and that many of the commonest."""
+    """With `shortlist`, a training step ranks only its batch's pieces and that many of the commonest.
+
+    With `whole_config` there is no adapter: every weight is trained, `start_from` is a whole checkpoint,
+    and `save` writes a stand-alone one with that config.
+    """
 
     accelerator: Accelerator
     base_model: str
@@ -63,36 +72,49 @@ class AdapterTrainer:
     seed: int = 0
     compile_kernels: bool = False
     shortlist: int | None = None
+    dropout: float = 0.0
+    whole_config: CorrectorConfig | None = None
 
     def __post_init__(self) -> None:
         set_seed(self.seed)
-        self.tokenizer = AutoTokenizer.from_pretrained(self.base_model)
+        self.tokenizer = AutoTokenizer.from_pretrained(model_folder(self.base_model))
         in_bfloat16 = self.accelerator.mixed_precision == "bf16"
-        on_cpu = self.accelerator.device.type == "cpu"
-        base = T5ForConditionalGeneration.from_pretrained(
-            self.base_model,
-            dtype=torch.bfloat16 if in_bfloat16 else torch.float32,
-            dropout_rate=0.0,
-            # The fused kernel's backward pass is slow on a CPU for sentence-sized inputs.
-            attn_implementation="eager" if on_cpu else "sdpa",
-        )
+        # Weights that are trained need full precision.
+        base = self._base(torch.bfloat16 if in_bfloat16 and not self.whole_config else torch.float32)
         for module in base.modules():
             if hasattr(module, "wi_0"):
                 module.act = nn.GELU("tanh")  # T5's own function, as one kernel
         # Uncompiled, rounding to int8 costs more than it saves over bfloat16.
-        if has_fast_int8(self.accelerator.device) and (self.compile_kernels or not in_bfloat16):
+        pays_in_int8 = has_fast_int8(self.accelerator.device) and (self.compile_kernels or not in_bfloat16)
+        if pays_in_int8 and not self.whole_config:
             freeze_in_int8(base, base.dtype, self.compile_kernels)
         self.output_layer = ShortlistedOutput(base.lm_head)
         if self.shortlist:
             base.lm_head.forward = self.output_layer  # type: ignore[method-assign]
+        self.model = base if self.whole_config else self._with_adapter(base)
+
+    def _base(self, dtype: torch.dtype) -> Any:
+        # The fused kernel's backward pass is slow on a CPU for sentence-sized inputs.
+        attention = "eager" if self.accelerator.device.type == "cpu" else "sdpa"
+        if self.whole_config and self.start_from:
+            config = CorrectorConfig.from_pretrained(self.start_from, dropout_rate=self.dropout)
+            return CorrectorModel.from_pretrained(
+                self.start_from, config=config, dtype=dtype, attn_implementation=attention
+            ).requires_grad_()
+        return T5ForConditionalGeneration.from_pretrained(
+            model_folder(self.base_model), dtype=dtype, dropout_rate=self.dropout, attn_implementation=attention
+        )
+
+    def _with_adapter(self, base: Any) -> Any:
         if self.start_from:
-            self.model = PeftModel.from_pretrained(base, self.start_from, is_trainable=True)
+            model = PeftModel.from_pretrained(base, self.start_from, is_trainable=True)
         else:
-            lora = LoraConfig(r=self.rank, lora_alpha=2 * self.rank, target_modules="all-linear")
-            self.model = get_peft_model(base, lora)
-        for module in self.model.modules():
+            model = get_peft_model(base, LoraConfig(r=self.rank, lora_alpha=2 * self.rank, target_modules="all-linear"))
+        model.peft_config["default"].base_model_name_or_path = self.base_model  # Not the local folder's path.
+        for module in model.modules():
             if isinstance(module, LoraLayer):
                 module.cast_input_dtype_enabled = False  # Autocast would only cast it back.
+        return model
 
     def train(
         self,
@@ -116,7 +138,14 @@ class AdapterTrainer:
         )
 
     def save(self, folder: Path) -> None:
-        if self.accelerator.is_main_process:
+        if self.accelerator.is_main_process and self.whole_config:
+            config = deepcopy(self.whole_config)
+            config.includes_base = True
+            whole = CorrectorModel(config)
+            whole.load_state_dict(self.model.state_dict())
+            whole.save_pretrained(folder)
+            self.tokenizer.save_pretrained(folder)
+        elif self.accelerator.is_main_process:
             save_adapter(self.model, folder)
         self.accelerator.wait_for_everyone()
 

@@ -12,6 +12,7 @@ from accelerate import Accelerator
 from transformers import T5Config
 
 from hubmodels.core.downloads import BUNDLED, model_folder
+from hubmodels.core.errors import InputError
 from hubmodels.correction.language_model import fluency_scorer
 from hubmodels.correction.predictor import CorrectorPredictor
 from hubmodels.models import CorrectorConfig
@@ -63,25 +64,31 @@ class AdapterLearner:
 
     @property
     def folder(self) -> Path:
-        return self.options.out / self.adapter
+        return self.options.out if self.options.full else self.options.out / self.adapter
 
     def start(self) -> Path | None:
         """The weights that the next pass begins from."""
         if self.passes:
             return self.folder
         given = self.options.start_from
+        if self.options.full:
+            return given
         # A new right-to-left adapter or error generator learns faster from a corrector than from nothing.
         folders = [given / name for name in (self.adapter, LEFT_TO_RIGHT)] if given else []
         return next((folder for folder in folders if folder.exists()), None)
 
     def learn(self, stages: Sequence[Sequence[Pair]]) -> None:
-        options, config = self.options, self.config
+        options = self.options
+        config = self.config
         trainer = AdapterTrainer(
             self.accelerator,
             config.base_model,
             config.prefix,
             self.start(),
             options.rank,
+            batch_tokens=options.batch_tokens,
+            dropout=options.dropout,
+            whole_config=config if options.full else None,
             seed=options.seed,
             compile_kernels=options.compile,
             shortlist=options.shortlist,
@@ -113,6 +120,8 @@ def new_config(base_model: str) -> CorrectorConfig:
 def _prepare_folder(accelerator: Accelerator, options: Namespace) -> CorrectorConfig:
     start = options.start_from
     config = CorrectorConfig.from_pretrained(start) if start else new_config(options.base_model)
+    if config.includes_base and not options.full and options.epochs:
+        raise InputError(f"{start} stands alone and has no adapter to continue. Add --full.")
     config.language_model = options.language_model or config.language_model
     if accelerator.is_main_process:
         if start and start.resolve() != options.out.resolve():
@@ -141,7 +150,8 @@ def _broken_stage(data: Path, learnt: Sequence[Pair], size: int, rng: random.Ran
 
 
 def train(accelerator: Accelerator, options: Namespace) -> None:
-    (stages, dev), rng = _load_pairs(options.data), random.Random(options.seed)
+    stages, dev = _load_pairs(options.data)
+    rng = random.Random(options.seed)
     stages = [thin_unchanged(stage, options.keep_unchanged, options.seed) for stage in stages]
     if options.pairs:
         share = min(1.0, options.pairs / sum(map(len, stages)))
@@ -192,6 +202,9 @@ def corrector_parser() -> ArgumentParser:
     parser.add_argument("--base-model", default="google/flan-t5-base", help="any T5")
     parser.add_argument("--direction", choices=[LEFT_TO_RIGHT, RIGHT_TO_LEFT], default=LEFT_TO_RIGHT)
     parser.add_argument("--rank", type=int, default=16, help="of the LoRA adapter")
+    parser.add_argument("--full", action="store_true", help="train every weight, and save a stand-alone checkpoint")
+    parser.add_argument("--batch-tokens", type=int, default=480, help="about this many target tokens in each step")
+    parser.add_argument("--dropout", type=float, default=0.0, help="in T5's own layers")
     parser.add_argument("--pairs", type=int, help="train on this many pairs in each epoch, added ones included")
     parser.add_argument("--broken", type=int, default=0, help="add this many sentences that the rules have broken")
     parser.add_argument("--keep-unchanged", type=float, default=0.2, help="share of the correct sentences to use")
@@ -219,6 +232,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
         parser.error("--boost adds pairs to a trained corrector: give --start-from, or --epochs 2 or more")
     if options.generator and options.boost != "back":
         parser.error("--generator is for --boost back")
+    if options.full and (options.direction != LEFT_TO_RIGHT or options.boost in ("back", "dual") or options.compile):
+        parser.error("--full writes one whole model, so it has no right-to-left adapter, error generator or --compile")
+    if options.batch_tokens < 1 or not 0 <= options.dropout < 1:
+        parser.error("--batch-tokens must be positive, and --dropout from 0 to below 1")
     if (options.tune or options.broken) and not options.data.is_dir():
         parser.error("--tune and --broken read other corpora, so --data must be the folder of corpora")
     run(parser, train, arguments)
