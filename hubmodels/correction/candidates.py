@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 
 from rapidfuzz.distance import Indel
 
-from hubmodels.correction.alignment import align
-from hubmodels.correction.guards import safe_edits
+from hubmodels.correction.guards import allows
 from hubmodels.correction.proposals import Opinion, Proposal, Sentence
 from hubmodels.text.lexicon import is_word, zipf
 from hubmodels.text.word_classes import CLOSED_CLASSES
@@ -17,14 +16,30 @@ _LEAST_PROBABILITY = 0.005
 _EVERYDAY_ZIPF = 4.3
 
 
-@dataclass
+@dataclass(eq=False)
 class Candidate:
-    """One edit, with the probability that each proposer who offered it gave."""
+    """One edit, with the probability that each proposer who offered it gave.
+
+    `rewrites` names those who offered it as part of a whole. If it was asked for when the sentence was read back,
+    `follow_up` is that probability, and `follows` holds the edits that had been made.
+    `confidence` begins as `first_confidence`, and changes each time that the edit is read back.
+    """
 
     proposal: Proposal
     offers: dict[str, float] = field(default_factory=dict)
+    rewrites: set[str] = field(default_factory=set)
+    is_certain: bool = False
+    follow_up: float = 0.0
+    follows: list["Candidate"] = field(default_factory=list)
     evidence: Evidence = field(default_factory=dict)
+    first_confidence: float = 0.0
     confidence: float = 0.0
+
+    @property
+    def stands_alone(self) -> bool:
+        """Whether it is right or wrong whatever is done to the words around it, as a respelling or a capital is."""
+        is_one_word = len(self.proposal.old) == 1 and bool(self.proposal.new_words)
+        return bool(self.evidence["only_case"]) or (is_one_word and bool(self.evidence["of_non_word"]))
 
 
 def gather(sentence: Sentence) -> list[Candidate]:
@@ -32,22 +47,28 @@ def gather(sentence: Sentence) -> list[Candidate]:
     by_effect: dict[tuple[str, ...], Candidate] = {}
     for name, opinion in sentence.opinions.items():
         for proposal in opinion.proposals:
-            offers = by_effect.setdefault(sentence.words_after(proposal), Candidate(proposal)).offers
-            offers[name] = max(proposal.probability, offers.get(name, 0.0))
-    by_effect.pop(tuple(sentence.segment.forms), None)
-    candidates = [candidate for candidate in by_effect.values() if _is_allowed(sentence, candidate.proposal)]
-    style = style_of(sentence.segment.forms) if candidates else {}
-    for candidate in candidates:
-        candidate.evidence = style | _shape(sentence, candidate.proposal)
-        for name, opinion in sentence.opinions.items():
-            candidate.evidence |= {f"{name}_{key}": value for key, value in _weighed(candidate, name, opinion)}
-    return candidates
+            candidate = by_effect.setdefault(sentence.words_after(proposal), Candidate(proposal))
+            candidate.offers[name] = max(proposal.probability, candidate.offers.get(name, 0.0))
+            candidate.is_certain |= proposal.is_certain
+            if opinion.is_one_rewrite:
+                candidate.rewrites.add(name)
+    return [candidate for candidate in by_effect.values() if admit(sentence, candidate)]
 
 
-def _is_allowed(sentence: Sentence, proposal: Proposal) -> bool:
-    alignment = align(sentence.reading.text, sentence.segment, sentence.rewritten([proposal]))
-    safe = {change for change, _ in safe_edits(alignment)}
-    return all(change in safe for change in alignment.changes if change.old or change.new)
+def admit(sentence: Sentence, candidate: Candidate) -> bool:
+    """Give the candidate its evidence, unless it changes nothing or a guard vetoes it."""
+    is_change = sentence.words_after(candidate.proposal) != tuple(sentence.segment.forms)
+    if not (is_change and allows(sentence, [candidate.proposal])):
+        return False
+    weigh(sentence, candidate)
+    return True
+
+
+def weigh(sentence: Sentence, candidate: Candidate) -> None:
+    """Give the candidate the evidence that there is before any reading back."""
+    candidate.evidence = style_of(sentence.segment.forms) | _shape(sentence, candidate.proposal)
+    for name, opinion in sentence.opinions.items():
+        candidate.evidence |= {f"{name}_{key}": value for key, value in _weighed(candidate, name, opinion)}
 
 
 def scaled(probability: float) -> float:
@@ -67,7 +88,7 @@ def _weighed(candidate: Candidate, name: str, opinion: Opinion) -> Iterator[tupl
     rivals = [p for p in opinion.proposals if p.touches(proposal) and p.probability != candidate.offers.get(name)]
     yield "rival", scaled(max((rival.probability for rival in rivals), default=0.0))
     if opinion.doubts:
-        yield from doubts_around(opinion.doubts, proposal.old.start, max(proposal.old.stop, proposal.old.start + 1))
+        yield from doubts_around(opinion.doubts, proposal.places.start, proposal.places.stop)
 
 
 def doubts_around(doubts: Sequence[float], start: int, stop: int) -> Iterator[tuple[str, float]]:
@@ -90,8 +111,10 @@ def style_of(forms: Sequence[str]) -> Evidence:
 
 
 def _shape(sentence: Sentence, proposal: Proposal) -> Evidence:
-    old, new = sentence.segment.forms[proposal.old.start : proposal.old.stop], proposal.new_words
-    before, after = ([word.lower() for word in words] for words in (old, new))
+    old = sentence.segment.forms[proposal.old.start : proposal.old.stop]
+    new = proposal.new_words
+    before = [word.lower() for word in old]
+    after = [word.lower() for word in new]
     differing = {*before} ^ {*after}
     return {
         **{f"only_{name}": bool(differing) and differing <= members for name, members in CLOSED_CLASSES.items()},

@@ -1,27 +1,34 @@
-"""Whole texts in, edits and flags out, from any number of proposers."""
+"""Whole texts in; edits, flags and each sentence's state out, from any number of proposers."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from statistics import fmean
 from typing import Any
 
-from hubmodels.correction.candidates import Candidate, gather
+from hubmodels.correction.candidates import Candidate, Evidence, gather
 from hubmodels.correction.combiner import combine
-from hubmodels.correction.flags import flags_at, is_flagged, open_places
-from hubmodels.correction.minimal_mode import choose, edits_of
-from hubmodels.correction.proposals import Proposal, Proposer, Sentence
-from hubmodels.correction.second_look import proven
+from hubmodels.correction.decision import Decision, Trial
+from hubmodels.correction.flags import flags_at, is_non_word, open_places
+from hubmodels.correction.proposals import Proposer, Sentence
+from hubmodels.correction.reading_back import ReadBack
+from hubmodels.correction.resolver import edits_of, resolve
 from hubmodels.correction.segments import segment_text
 from hubmodels.models.engine.sessions import foreman
 from hubmodels.models.predictor import Reading
 from hubmodels.text.edits import Edit, Flag, Round, SentenceState, State
 
+# An edit that is less likely than this at first sight is not worth reading back.
+_LEAST_TO_TRY = 0.3
+# How often annotators agree with a certain rule. The corpus has too few cases that only a rule finds to learn it from,
+# so such an edit starts from here, and reading back may still withdraw it.
+_CERTAIN = 0.85
+
 
 @dataclass(frozen=True)
 class Correction:
-    """The edits have no type or explanation yet. Only fluent mode has `rounds`."""
+    """The edits have no type, explanation or group yet. Only fluent mode has `rounds`."""
 
     edits: list[Edit]
     flags: list[Flag] = field(default_factory=list)
@@ -31,45 +38,38 @@ class Correction:
 
 @dataclass
 class Corrector:
-    """The `quick` proposers read everything. The `slow` ones read a sentence only if those leave doubt in it.
+    """The `quick` proposers read everything, and the `slow` ones a sentence only if those leave doubt in it.
 
-    `weights` holds the combiner's, for "edits" and "flags". Without them, an edit's confidence is the mean
-    of its offers, and only the speller's doubts are flagged. `finish` mends what the edits leave half done.
+    The `readers` read a sentence back once it is changed. `weights` holds the combiner's networks: "edits" rates
+    an edit at first sight, "read_edits" once it is read back, "places" a word that no edit mends, and "sentences"
+    the outcome. Without them, an edit's confidence is the mean of its offers, and only non-words are flagged.
     """
 
     quick: Sequence[Proposer]
     slow: Sequence[Proposer] = ()
-    weights: Mapping[str, Any] | None = None
+    readers: Sequence[Proposer] = ()
+    weights: Mapping[str, Any] = field(default_factory=dict)
     min_confidence: float = 0.5
     min_flag_confidence: float = 0.5
+    min_sentence_confidence: float = 0.5
     min_doubt: float = 0.0
     can_read: Callable[[str], bool] = bool
-    finish: Callable[[str], str] = str
 
     def minimal(self, readings: Sequence[Reading]) -> list[Correction]:
-        return list(map(self.correction, self.read(readings)))
+        return self.corrections(self.read(readings))
 
-    def correction(self, sentences: Sequence[Sentence]) -> Correction:
-        correction = Correction([])
-        for sentence in sentences:
-            candidates = self.rated(sentence)
-            chosen = self.chosen(sentence, candidates)
-            edits = edits_of(sentence, chosen, self.finish)
-            flags = self.flags(sentence, candidates, chosen)
-            tokens = sentence.segment.tokens
-            state: State = "unfinished" if flags else "mended" if edits else "clean"
-            correction.edits.extend(edits)
-            correction.flags.extend(flags)
-            correction.sentences.append(SentenceState(tokens[0].start, tokens[-1].end, state))
-        return correction
+    def corrections(self, texts: Sequence[Sequence[Sentence]]) -> list[Correction]:
+        """For texts that have been `read`."""
+        decisions = iter(self.decide([sentence for text in texts for sentence in text]))
+        return [self.correction([next(decisions) for _ in text]) for text in texts]
 
     def start(self, readings: Sequence[Reading]) -> None:
         """Consult the quick proposers, and leave the slow ones at work. `read` gives the outcome."""
         new = [reading for reading in readings if id(self) not in reading.started]
         texts = [[Sentence(r, segment) for segment in segment_text(r.text, self.can_read)] for r in new]
-        _consult(self.quick, texts)
+        consult(self.quick, texts)
         doubted = [[sentence for sentence in text if _doubt(sentence) >= self.min_doubt] for text in texts]
-        slow = foreman().submit(_consult, self.slow, doubted)
+        slow = foreman().submit(consult, self.slow, doubted)
         for reading, text in zip(new, texts, strict=True):
             reading.started[id(self)] = partial(_once_done, slow, text)
 
@@ -78,29 +78,117 @@ class Corrector:
         self.start(readings)
         return [reading.started.pop(id(self))() for reading in readings]
 
-    def rated(self, sentence: Sentence) -> list[Candidate]:
+    def decide(self, sentences: Sequence[Sentence]) -> list[Decision]:
+        """Choose each sentence's edits. Every one that stands was rated in the very sentence that results.
+
+        The likely edits are tried, and the sentence is read back. That may complete an edit, once. From then on
+        edits are only withdrawn, and the sentence is read again, until all that are left are sure.
+        """
+        decisions = [self.draft(sentence, _LEAST_TO_TRY) for sentence in sentences]
+        may_complete = True
+        while unread := [decision for decision in decisions if not decision.is_read]:
+            self.read_back(unread)
+            for decision in unread:
+                self._revise(decision, decision.follow_ups() if may_complete else [])
+            may_complete = False
+        return decisions
+
+    def draft(self, sentence: Sentence, least: float) -> Decision:
+        """A first choice, not yet read back: the edits that are at `least` this likely at first sight."""
         candidates = gather(sentence)
-        if self.weights:
-            confidences = combine(self.weights["edits"], [candidate.evidence for candidate in candidates])
-        else:
-            confidences = [round(fmean(candidate.offers.values()), 3) for candidate in candidates]
+        self.rate_at_first_sight(candidates)
+        likely = sorted((c for c in candidates if c.confidence >= least), key=lambda c: -c.confidence)
+        return Decision(sentence, candidates, resolve(sentence, likely), self._as_written(sentence))
+
+    def rate_at_first_sight(self, candidates: Sequence[Candidate]) -> None:
+        means = [round(fmean(candidate.offers.values() or [candidate.follow_up]), 3) for candidate in candidates]
+        confidences = self._rated("edits", [candidate.evidence for candidate in candidates]) or means
         for candidate, confidence in zip(candidates, confidences, strict=True):
-            floors = (share for name, share in candidate.offers.items() if sentence.opinions[name].is_certain)
-            candidate.confidence = max([confidence, *floors])
-        return candidates
+            candidate.first_confidence = max(confidence, _CERTAIN) if candidate.is_certain else confidence
+            candidate.confidence = candidate.first_confidence
 
-    def chosen(self, sentence: Sentence, candidates: Sequence[Candidate]) -> list[Proposal]:
-        return choose(sentence, candidates, self.min_confidence) or proven(sentence, candidates, self.min_confidence)
+    def read_back(self, decisions: Sequence[Decision]) -> None:
+        """Have the readers read each sentence as it now stands, and rate its edits again."""
+        for decision in decisions:
+            made = [candidate.proposal for candidate in decision.made]
+            decision.read_back = ReadBack.of(decision.sentence, made) if made else self._as_written(decision.sentence)
+        corrected = [decision.read_back.corrected for decision in decisions]
+        consult(self.readers, [[sentence] for sentence in corrected if not sentence.opinions])
+        for decision in decisions:
+            evidence = list(map(decision.edit_evidence, decision.made))
+            confidences = self._rated("read_edits", evidence) or [edit.confidence for edit in decision.made]
+            for edit, found, confidence in zip(decision.made, evidence, confidences, strict=True):
+                edit.confidence = confidence
+                decision.trials.append(Trial(decision.read_back, edit.proposal, found))
 
-    def flags(self, sentence: Sentence, candidates: Sequence[Candidate], chosen: Sequence[Proposal]) -> list[Flag]:
-        places = open_places(sentence, candidates, chosen)
-        confidences = combine(self.weights["flags"], list(places.values())) if self.weights else [0.0] * len(places)
+    def correction(self, decisions: Iterable[Decision]) -> Correction:
+        """For the sentences of one text."""
+        correction = Correction([])
+        for decision in decisions:
+            edits = edits_of(decision.sentence, decision.proposals)
+            flags = self.flags(decision)
+            state = self._state(decision, edits, flags)
+            if decision.sentence.segment.is_cut_at_start and correction.sentences:
+                state = _joined(correction.sentences.pop(), state)
+            correction.edits.extend(edits)
+            correction.flags.extend(flags)
+            correction.sentences.append(state)
+        return correction
+
+    def flags(self, decision: Decision) -> list[Flag]:
+        places = open_places(decision)
+        confidences = self._rated("places", list(places.values())) or [0.0] * len(places)
         sure = {
             place: confidence or None
             for (place, evidence), confidence in zip(places.items(), confidences, strict=True)
-            if is_flagged(evidence, confidence, self.min_flag_confidence)
+            if is_non_word(evidence) or confidence >= self.min_flag_confidence
         }
-        return flags_at(sentence, sure)
+        return flags_at(decision.sentence, sure)
+
+    def _revise(self, decision: Decision, follow_ups: Sequence[Candidate]) -> None:
+        """Withdraw the edits that are not sure, but for those that a follow-up may complete."""
+        self.rate_at_first_sight(follow_ups)
+        sure = [edit for edit in decision.made if edit.confidence >= self.min_confidence]
+        unsure = [edit for edit in decision.made if edit not in sure]
+        certain = [candidate for candidate in follow_ups if candidate.is_certain]
+        likely = [candidate for candidate in follow_ups if not candidate.is_certain]
+        hopeful = [edit for edit in unsure if any(edit.proposal.is_close_to(c.proposal) for c in follow_ups)]
+        decision.made = resolve(decision.sentence, [*certain, *sure, *likely, *hopeful])
+
+    def _as_written(self, sentence: Sentence) -> ReadBack:
+        """An unchanged sentence needs no second reading."""
+        opinions = {reader.name: sentence.opinions[reader.name] for reader in self.readers}
+        return ReadBack(sentence, [], replace(sentence, opinions=opinions))
+
+    def _state(self, decision: Decision, edits: Sequence[Edit], flags: Sequence[Flag]) -> SentenceState:
+        confidence = next(iter(self._rated("sentences", [decision.sentence_evidence()])), None)
+        is_doubted = confidence is not None and confidence < self.min_sentence_confidence
+        state: State = "mended" if edits else "clean"
+        if is_doubted or flags or decision.read_back.objections:
+            state = "unfinished"
+        tokens = decision.sentence.segment.tokens
+        return SentenceState(tokens[0].start, tokens[-1].end, state, confidence)
+
+    def _rated(self, network: str, evidence: Sequence[Evidence]) -> list[float]:
+        """Empty if the combiner lacks that network."""
+        return combine(self.weights[network], evidence) if network in self.weights and evidence else []
+
+
+def consult(proposers: Sequence[Proposer], texts: Sequence[Sequence[Sentence]]) -> None:
+    """Add each proposer's opinion to each sentence."""
+    texts = [text for text in texts if text]
+    # The first is the largest. Asked last, it leaves the others to work while the engine is busy with earlier texts.
+    given = {proposer.name: proposer.read(texts) for proposer in reversed(proposers) if texts}
+    for name, opinions in reversed(given.items()):
+        for sentence, opinion in zip((s for text in texts for s in text), opinions, strict=True):
+            sentence.opinions[name] = opinion
+
+
+def _joined(first: SentenceState, second: SentenceState) -> SentenceState:
+    """A run-on is read in parts, and is only as right as the worst of them."""
+    state = max(first.state, second.state, key=["clean", "mended", "unfinished"].index)
+    confidence = first.confidence and second.confidence and min(first.confidence, second.confidence)
+    return SentenceState(first.start, second.end, state, confidence)
 
 
 def _once_done(work: Future[None], sentences: list[Sentence]) -> list[Sentence]:
@@ -110,12 +198,3 @@ def _once_done(work: Future[None], sentences: list[Sentence]) -> list[Sentence]:
 
 def _doubt(sentence: Sentence) -> float:
     return max((doubt for opinion in sentence.opinions.values() for doubt in opinion.doubts), default=1.0)
-
-
-def _consult(proposers: Sequence[Proposer], texts: Sequence[Sequence[Sentence]]) -> None:
-    texts = [text for text in texts if text]
-    # The first is the largest. Asked last, it leaves the others to work while the engine is busy with earlier texts.
-    given = {proposer.name: proposer.read(texts) for proposer in reversed(proposers) if texts}
-    for name, opinions in reversed(given.items()):
-        for sentence, opinion in zip((s for text in texts for s in text), opinions, strict=True):
-            sentence.opinions[name] = opinion

@@ -1,12 +1,13 @@
 """Places that seem wrong, but have no sure fix."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
-from hubmodels.correction.candidates import Candidate, Evidence, doubts_around, style_of
+from hubmodels.correction.candidates import Evidence, doubts_around, scaled, style_of
+from hubmodels.correction.decision import Decision
 from hubmodels.correction.guards import protected_tokens
-from hubmodels.correction.proposals import Proposal, Sentence
-from hubmodels.text.edits import LIKELY, Flag
+from hubmodels.correction.proposals import Sentence
+from hubmodels.text.edits import Flag
 
 _LEAST_DOUBT = 0.15
 _TYPES = {
@@ -16,43 +17,49 @@ _TYPES = {
 }  # fmt: skip
 
 
-def places_of(proposal: Proposal) -> range:
-    """A missing word counts against the next."""
-    return proposal.old or range(proposal.old.start, proposal.old.start + 1)
-
-
-def open_places(sentence: Sentence, candidates: Sequence[Candidate], chosen: Sequence[Proposal]) -> dict[int, Evidence]:
-    """The tokens that some proposer doubts and no edit mends, each with the evidence against it."""
-    closed = protected_tokens(sentence.segment) | {place for proposal in chosen for place in places_of(proposal)}
+def open_places(decision: Decision) -> dict[int, Evidence]:
+    """The tokens that no edit mends and that are doubted, before or after the edits, each with the evidence."""
+    sentence = decision.sentence
+    forms = sentence.segment.forms
+    made = [candidate.proposal for candidate in decision.made]
+    closed = protected_tokens(sentence.segment) | {place for proposal in made for place in proposal.places}
     doubts = {name: opinion.doubts for name, opinion in sentence.opinions.items() if opinion.doubts}
-    forms, found = sentence.segment.forms, {}
-    for place in range(len(forms)):
-        if place not in closed and any(row[place] >= _LEAST_DOUBT for row in doubts.values()):
-            found[place] = {
-                **style_of(forms),
-                **{f"{name}_{k}": v for name, row in doubts.items() for k, v in doubts_around(row, place, place + 1)},
-                "all_fixes": sum(c.confidence for c in candidates if place in places_of(c.proposal)),
-                # The edit next door may be the whole mend.
-                "beside_edit": any(p.old.start - 1 <= place <= p.old.stop for p in chosen),
-                "near_edit": any(p.old.start - 3 <= place <= p.old.stop + 2 for p in chosen),
-                "is_mark": not forms[place][0].isalnum(),
-            }
+    found = {}
+    for place in (place for place in range(len(forms)) if place not in closed):
+        back_doubt = decision.read_back.doubt_at(place)
+        fixes = [candidate for candidate in decision.candidates if place in candidate.proposal.places]
+        if max([back_doubt, *(row[place] for row in doubts.values())]) < _LEAST_DOUBT and not fixes:
+            continue
+        distance = min((proposal.distance_to(range(place, place + 1)) for proposal in made), default=len(forms) + 3)
+        found[place] = {
+            **style_of(forms),
+            **{f"{name}_{k}": v for name, row in doubts.items() for k, v in doubts_around(row, place, place + 1)},
+            "back_doubt": scaled(back_doubt),
+            "all_fixes": sum(fix.confidence for fix in fixes),
+            "all_fixes_at_first": sum(fix.first_confidence for fix in fixes),
+            "has_certain_fix": any(fix.is_certain for fix in fixes),
+            # The edit next door may be the whole mend.
+            "beside_edit": distance == 0,
+            "near_edit": distance < 3,
+            "is_mark": not forms[place][0].isalnum(),
+        }
     return found
 
 
-def is_flagged(evidence: Evidence, confidence: float, least: float) -> bool:
-    """Near an edit a hint is not enough, since the edit may be what the doubt was about."""
-    is_non_word = evidence.get("speller_doubt", 0.0) > 1
-    return is_non_word or confidence >= (max(least, LIKELY) if evidence["near_edit"] else least)
+def is_non_word(evidence: Evidence) -> bool:
+    """A word that is not English is flagged whatever the combiner says."""
+    return evidence.get("speller_doubt", 0.0) > 1
 
 
 def flags_at(sentence: Sentence, places: Mapping[int, float | None]) -> list[Flag]:
     """Neighbouring tokens make one flag, as sure as its surest. A misspelling stays alone, with its own advice."""
-    text, run = sentence.reading.text, list[Flag]()
+    text = sentence.reading.text
+    run: list[Flag] = []
     for place, confidence in places.items():
         flag = replace(_flag(sentence, place), confidence=confidence)
         if run and place - 1 in places and "Sp" not in (flag.code, run[-1].code):
-            start, confidence = run[-1].start, confidence and max(confidence, run[-1].confidence or 0)
+            start = run[-1].start
+            confidence = confidence and max(confidence, run[-1].confidence or 0)
             wording = f"Check “{' '.join(text[start : flag.end].split())}”."
             run[-1] = Flag(start, flag.end, "R:OTHER", wording, code="WW", confidence=confidence)
         else:

@@ -1,18 +1,18 @@
 """Fluent mode: the multi-round and round-way inference of Ge, Wei and Zhou (2018)."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from statistics import fmean
 from typing import Protocol
 
-from hubmodels.correction.alignment import Change, align
+from hubmodels.correction.alignment import align
 from hubmodels.correction.corrector import Correction, Corrector
 from hubmodels.correction.faithfulness import keeping_words
 from hubmodels.correction.guards import safe_edits
-from hubmodels.correction.minimal_mode import choose
 from hubmodels.correction.proposals import Proposal, Sentence
-from hubmodels.correction.proposers.rewriting import Rewriter
+from hubmodels.correction.proposers.rewriting import Rewriter, as_proposal
+from hubmodels.correction.typography import with_english_marks
 from hubmodels.models.predictor import Reading
 from hubmodels.text.edits import Edit, Round, apply_edits
 
@@ -52,28 +52,42 @@ def fluent(
 ) -> list[Correction]:
     texts = corrector.read(readings)
     sentences = [sentence for text in texts for sentence in text]
-    least = config.min_fluent_confidence
-    inputs = [s.rewritten(choose(s, corrector.rated(s), least) if config.spelling_first else []) for s in sentences]
     views = [sentence.segment.view for sentence in sentences]
-    history, before = boost(inputs, rewriters, fluency, config, views), fluency(views)
+    drafts = [corrector.draft(sentence, config.min_fluent_confidence) for sentence in sentences]
+    inputs = [draft.sentence.rewritten(draft.proposals if config.spelling_first else []) for draft in drafts]
+    history = boost(inputs, rewriters, fluency, config, views)
+    before = fluency(views)
+    # The rewrites stand whatever the readers say, which only decides the flags and the states.
+    for draft, step in zip(drafts, history[-1], strict=True):
+        draft.impose(_proposals(draft.sentence, step))
+        corrector.rate_at_first_sight(draft.made)
+    corrector.read_back(drafts)
 
-    corrections, stop = [], 0
+    corrections = []
+    stop = 0
     for reading, group in zip(readings, texts, strict=True):
-        start, stop, text = stop, stop + len(group), reading.text
-        edits, flags, rounds = [], [], [Round("original", text, round(fmean(before[start:stop]), 4))] if group else []
+        start = stop
+        stop += len(group)
+        edits: list[Edit] = []
+        rounds = [Round("original", reading.text, round(fmean(before[start:stop]), 4))] if group else []
         for steps in (whole[start:stop] for whole in history if group):
-            changes = [_changes(sentence, step) for sentence, step in zip(group, steps, strict=True)]
-            edits = [edit for found in changes for _, edit in found]
-            if (rewritten := apply_edits(text, edits)) != rounds[-1].text:
+            edits = [edit for sentence, step in zip(group, steps, strict=True) for edit in _edits(sentence, step)]
+            if (rewritten := apply_edits(reading.text, edits)) != rounds[-1].text:
                 rounds.append(Round(steps[0].stage, rewritten, round(fmean(step.fluency for step in steps), 4)))
-        for sentence, found in zip(group, changes if group else [], strict=True):
-            flags += corrector.flags(sentence, [], [Proposal(change.old, "", 1.0) for change, _ in found])
-        corrections.append(Correction(edits, flags, rounds))
+        corrections.append(replace(corrector.correction(drafts[start:stop]), edits=edits, rounds=rounds))
     return corrections
 
 
-def _changes(sentence: Sentence, step: Step) -> list[tuple[Change, Edit]]:
-    return list(safe_edits(align(sentence.reading.text, sentence.segment, step.sentence)))
+def _proposals(sentence: Sentence, step: Step) -> list[Proposal]:
+    alignment = align(sentence.reading.text, sentence.segment, step.sentence)
+    changes = [change for change, _ in safe_edits(alignment) if change.old or change.new]
+    return [as_proposal(alignment, step.sentence, change, 1.0) for change in changes]
+
+
+def _edits(sentence: Sentence, step: Step) -> list[Edit]:
+    text = sentence.reading.text
+    edits = [edit for _, edit in safe_edits(align(text, sentence.segment, step.sentence))]
+    return with_english_marks(text, sentence.segment, edits)
 
 
 def boost(
@@ -101,7 +115,8 @@ def boost(
         for index, rewrite, score in zip(live, rewrites, fluency(rewrites), strict=True):
             is_first = turn == len(rewriters) and sentences[index] == (originals or sentences)[index]
             if rewrite != current[index][0] and (is_first or score > current[index][1]):
-                current[index], tried[index] = (rewrite, score), set()
+                current[index] = (rewrite, score)
+                tried[index] = set()
             else:
                 tried[index].add(stage)
         rounds.append([Step(stage, *pair) for pair in current])

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,12 +11,13 @@ import torch
 from hubmodels.core.devices import best_device
 from hubmodels.core.downloads import BUNDLED
 from hubmodels.core.errors import InputError
-from hubmodels.core.registry import KINDS, Kind
+from hubmodels.core.registry import Kind
 from hubmodels.core.scales import MODES
 from hubmodels.correction.corrector import Correction, Corrector
 from hubmodels.correction.explanations import explain_edits
 from hubmodels.correction.fluent_mode import fluent
 from hubmodels.correction.language_model import fluency_scorer
+from hubmodels.correction.linking import linked
 from hubmodels.correction.proposers.rewriting import RewriteProposer
 from hubmodels.correction.proposers.rule_based import EditProposer
 from hubmodels.correction.proposers.speller import SpellingProposer
@@ -24,12 +25,9 @@ from hubmodels.correction.proposers.tagging import TagProposer
 from hubmodels.models.corrector.configuration_corrector import LEFT_TO_RIGHT, RIGHT_TO_LEFT, CorrectorConfig
 from hubmodels.models.corrector.decoding import Rewriter, runtime_of
 from hubmodels.models.corrector.modeling_corrector import CorrectorModel
-from hubmodels.models.predictor import Chosen, Predictor, Reading, checkpoint_folder
+from hubmodels.models.predictor import Chosen, Predictor, Predictors, Reading, checkpoint_folder
 from hubmodels.rules.checks import certain_edits
 from hubmodels.text.edits import Edit, Flag, Round, SentenceState, apply_edits
-from hubmodels.text.parsing import parse
-
-_HELPERS = ("tagger", "word_repair")
 
 
 @dataclass(frozen=True)
@@ -41,10 +39,14 @@ class Corrected:
     sentences: list[SentenceState]
 
 
-@lru_cache(1000)
-def _checked_again(sentence: str) -> str:
-    """A sentence out of its text may lack its capitals for good reason."""
-    return apply_edits(sentence, [edit for edit in certain_edits(parse(sentence)) if edit.code != "Cap"])
+def _errors_in_text(reading: Reading) -> list[Edit]:
+    return certain_edits(reading.parsed)
+
+
+def _errors_in_sentence(reading: Reading) -> list[Edit]:
+    """What the certain rules find in a sentence that is read back."""
+    # Out of its text, it may lack its capitals for good reason.
+    return [edit for edit in certain_edits(reading.parsed) if edit.code != "Cap"]
 
 
 class CorrectorPredictor(Predictor[Corrected]):
@@ -53,18 +55,21 @@ class CorrectorPredictor(Predictor[Corrected]):
     result = Corrected
 
     def __init__(self, rewriters: Sequence[str | Path], device: torch.device, **helpers: str | Path) -> None:
-        self.checkpoints, self.device = rewriters, device
-        self.helpers = {name: BUNDLED / name for name in _HELPERS} | helpers
+        self.checkpoints = rewriters
+        self.device = device
+        if helpers:
+            self.models = Predictors(helpers)
         self.rewriter = Rewriter.load(rewriters, device)
         self.processor = self.rewriter.processor
 
     @classmethod
     def load(cls, kind: Kind, chosen: Chosen) -> Self:
-        names, folders = chosen[kind.name], []
+        names = chosen[kind.name]
+        folders = []
         for name in names if isinstance(names, list | tuple) else [names]:
             with checkpoint_folder(kind, name) as folder:
                 folders.append(folder)
-        return cls(folders, best_device(), **{name: chosen[name] for name in _HELPERS})
+        return cls(folders, best_device())
 
     @classmethod
     def from_model(cls, model: Any, processor: Any) -> Self:
@@ -80,26 +85,26 @@ class CorrectorPredictor(Predictor[Corrected]):
     @property
     def bases(self) -> list[str]:
         config = self.processor.config
-        return [*[config.base_model] * (not config.includes_base), config.language_model]
+        return [config.language_model] if config.includes_base else [config.base_model, config.language_model]
 
     @cached_property
     def corrector(self) -> Corrector:
-        tagger, speller = (KINDS[name].predictor_class.load(KINDS[name], self.helpers) for name in _HELPERS)
         settings = self.processor.config
         _ = self.rewriter.runtimes  # transformers cannot load safely on another thread.
+        tagging = TagProposer(self.models["tagger"])
+        speller = SpellingProposer(self.models["word_repair"].repairer)
+        # A checkpoint that was never tuned has no networks, and one from version 0.1 has only some.
+        bundled = CorrectorConfig.from_pretrained(BUNDLED / "corrector")
         return Corrector(
-            [
-                TagProposer(tagger),
-                EditProposer("rules", lambda reading: certain_edits(reading.parsed), is_certain=True),
-                SpellingProposer(speller.repairer),
-            ],
-            [RewriteProposer(self.rewriter, follows_doubts=settings.min_doubt > 0)],
-            settings.combiner or CorrectorConfig.from_pretrained(BUNDLED / "corrector").combiner,
-            settings.min_confidence,
-            settings.min_flag_confidence,
-            settings.min_doubt,
-            self.processor.can_read,
-            _checked_again,
+            quick=[tagging, EditProposer("rules", _errors_in_text, is_certain=True), speller],
+            slow=[RewriteProposer(self.rewriter, follows_doubts=settings.min_doubt > 0)],
+            readers=[tagging, EditProposer("rules", _errors_in_sentence, is_certain=True)],
+            weights=(bundled.combiner or {}) | (settings.combiner or {}),
+            min_confidence=settings.min_confidence,
+            min_flag_confidence=settings.min_flag_confidence,
+            min_sentence_confidence=settings.min_sentence_confidence,
+            min_doubt=settings.min_doubt,
+            can_read=self.processor.can_read,
         )
 
     @cached_property
@@ -126,8 +131,10 @@ class CorrectorPredictor(Predictor[Corrected]):
 
     def _predict(self, readings: Sequence[Reading], mode: str = MODES[0]) -> list[Corrected]:
         results = []
+        taggers = [reader for reader in self.corrector.readers if isinstance(reader, TagProposer)]
         for reading, found in zip(readings, self.corrections(readings, mode), strict=True):
             edits = explain_edits(reading.parsed, found.edits) if found.edits else []
+            edits = linked(reading.text, edits, found.sentences, taggers)
             # Explaining can widen an edit over a flagged word.
             flags = [f for f in found.flags if not any(e.start < f.end and f.start < e.end for e in edits)]
             results.append(Corrected(apply_edits(reading.text, edits), edits, flags, found.rounds, found.sentences))

@@ -3,35 +3,60 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import regex
+
+from hubmodels.text.citations import cited_quotations, reference_lists
 from hubmodels.text.lexicon import is_word, zipf
 from hubmodels.text.passages import STAND_IN, Passage, passages
-from hubmodels.text.tokens import CLOSING_MARKS, Token
+from hubmodels.text.tokens import CLOSING_MARKS, FULL_WIDTH_MARKS, Token
+
+# A citation, as in "(Okoro & Lind, 2019)" and "et al. (2021, pp. 14-16)".
+_CITATION = regex.compile(r"(?:et al\. )?\((?:\p{Lu}[^()\n]{1,60}, )?(?:(?:19|20)\d\d|pp?\. ?\d)[^()\n]{0,80}\)")
+# Chinese, Japanese or Korean, with its own punctuation.
+_EAST_ASIAN = regex.compile(r"(?:[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]++[，。、？！：；]?)++")
 
 
 @dataclass(frozen=True)
 class Segment(Passage):
-    """`view` is what a model reads. It has one token for each of `tokens`, spelt as in `forms`."""
+    """`view` is what a model reads. It has one token for each of `tokens`, spelt as in `forms`.
+
+    `quoted` holds the places of the tokens that are not the student's own English, such as a cited quotation.
+    """
 
     view: str
+    quoted: frozenset[int] = frozenset()
 
 
 def segment_text(text: str, can_read: Callable[[str], bool] = bool) -> list[Segment]:
-    return [Segment(**vars(found), view=_join(text, found.tokens, found.forms)) for found in passages(text, can_read)]
+    """The text's sentences, less those that are wholly quoted."""
+    is_copied = bytearray(len(text))
+    inline = [found.span() for pattern in (_CITATION, _EAST_ASIAN) for found in pattern.finditer(text)]
+    for start, end in (*cited_quotations(text), *reference_lists(text), *inline):
+        is_copied[start:end] = b"\1" * (end - start)
+    segments = []
+    for found in passages(text, can_read):
+        quoted = frozenset(place for place, token in enumerate(found.tokens) if is_copied[token.start])
+        if any(token.kind == "word" and place not in quoted for place, token in enumerate(found.tokens)):
+            segments.append(Segment(**vars(found), view=_join(text, found.tokens, found.forms), quoted=quoted))
+    return segments
 
 
 def _join(text: str, tokens: list[Token], forms: list[str]) -> str:
     """Spacing around punctuation is put right here, because the training data leaves it alone."""
     view = forms[0]
     for index in range(1, len(tokens)):
-        before, token = tokens[index - 1], tokens[index]
+        before = tokens[index - 1]
+        token = tokens[index]
         has_space = any(char.isspace() for char in text[before.end : token.start])
+        # A full-width mark has its space built in.
+        has_space |= text[token.start] == "（" or (text[before.start] in FULL_WIDTH_MARKS and before.form != "(")
         if token.form in CLOSING_MARKS and before.kind != "symbol" and not _opens_token(tokens, index):
             has_space = False
         elif _lacks_space(tokens, index) or (
             "mark" not in (before.kind, token.kind) and STAND_IN in forms[index - 1 : index + 1]
         ):
             has_space = True
-        view += " " * has_space + forms[index]
+        view += f" {forms[index]}" if has_space else forms[index]
     return view
 
 

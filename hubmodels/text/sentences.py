@@ -10,9 +10,9 @@ from collections.abc import Iterator
 Span = tuple[int, int]
 
 _LINE = re.compile(r"[^\n\r\v\f\x85\u2028\u2029]+")
-_SENTENCE_END = re.compile(r"""(?<![.!?…])[.!?…]++["'”’)\]]*+(?=\s)""")
+_SENTENCE_END = re.compile(r"""(?<![.!?…])[.!?…]++["'”’)\]]*+(?=\s)|[。？！]++[”’）]*+""")
 _ABBREVIATION = re.compile(
-    r"(?:\b(?i:mr|mrs|ms|dr|prof|st|vs|approx|e\.g|i\.e)|\b[A-HJ-Z]|(?:\b[A-Za-z]\.)+[A-Za-z])\.$"
+    r"(?:\b(?i:mr|mrs|ms|dr|prof|st|vs|approx|et al|pp?|e\.g|i\.e)|\b[A-HJ-Z]|(?:\b[A-Za-z]\.)+[A-Za-z])\.$"
 )
 _NEXT_CHARACTER = re.compile(r"\s*(\S)")
 _LIST_MARKER = re.compile(r"\s*(?:[-*•–]|\(?\d{1,2}[.)]|\(?[a-z]\))\s")

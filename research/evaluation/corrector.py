@@ -12,7 +12,7 @@ import torch
 from accelerate import Accelerator
 
 from hubmodels.core.downloads import BUNDLED
-from hubmodels.correction.corrector import Correction, Corrector
+from hubmodels.correction.corrector import Correction
 from hubmodels.correction.predictor import CorrectorPredictor
 from hubmodels.metrics.errant_score import errant_counts
 from hubmodels.metrics.figures import percent, share, table
@@ -20,6 +20,7 @@ from hubmodels.metrics.gleu import gleu, gleu_statistics
 from hubmodels.metrics.m2 import Counts, summary
 from hubmodels.metrics.maxmatch import maxmatch_counts
 from hubmodels.models.predictor import Reading
+from hubmodels.training.correcting.output_cache import cache_outputs
 from hubmodels.training.correcting.tuning import Read, fluent_gleu
 from hubmodels.training.data.corpora import read_json_lines
 from hubmodels.training.data.correction_sets import Benchmark, load_jfleg, load_m2
@@ -33,17 +34,14 @@ _TEXTBOOK_SETS = {
 
 
 @cache
-def _predictor(model: Path, device: torch.device, tagger: Path) -> CorrectorPredictor:
-    return CorrectorPredictor([model], device, tagger=tagger)
+def _predictor(model: Path, device: torch.device, tagger: Path, outputs: Path) -> CorrectorPredictor:
+    return cache_outputs(CorrectorPredictor([model], device, tagger=tagger), outputs)
 
 
 @cache
-def _read(predictor: CorrectorPredictor, data: Path, name: str) -> Read:
-    return Read.by(predictor.corrector, load_m2(data, name, only_clean=name.startswith("cweb")))
-
-
-def _corrections(corrector: Corrector, read: Read) -> list[Correction]:
-    return list(map(corrector.correction, read.lines))
+def _corrected(predictor: CorrectorPredictor, data: Path, name: str) -> tuple[Read, list[Correction]]:
+    read = Read.by(predictor.corrector, load_m2(data, name, only_clean=name.startswith("cweb")))
+    return read, predictor.corrector.corrections(read.lines)
 
 
 def _outputs(benchmark: Benchmark, corrections: Sequence[Correction]) -> list[str]:
@@ -55,10 +53,8 @@ def _edit_scores(counts: Sequence[Counts]) -> list[str]:
 
 
 def fluency(accelerator: Accelerator, options: Namespace) -> str:
-    predictor, jfleg = (
-        _predictor(options.model, accelerator.device, BUNDLED / "tagger"),
-        load_jfleg(options.data, "test"),
-    )
+    predictor = _predictor(options.model, accelerator.device, BUNDLED / "tagger", options.cache)
+    jfleg = load_jfleg(options.data, "test")
     minimal = _outputs(jfleg, predictor.corrections([Reading(text) for text in jfleg.texts]))
     systems = {"No correction": jfleg.sources, "Minimal mode": minimal}
     rows = [[name, percent(gleu, gleu_statistics(jfleg.sources, s, jfleg.references))] for name, s in systems.items()]
@@ -67,12 +63,12 @@ def fluency(accelerator: Accelerator, options: Namespace) -> str:
 
 
 def precision(accelerator: Accelerator, options: Namespace) -> str:
-    predictor = _predictor(options.model, accelerator.device, BUNDLED / "tagger")
-    conll, clean = (_read(predictor, options.data, name) for name in ("conll2014", "cweb-s"))
+    predictor = _predictor(options.model, accelerator.device, BUNDLED / "tagger", options.cache)
+    conll, on_conll = _corrected(predictor, options.data, "conll2014")
+    _, on_clean = _corrected(predictor, options.data, "cweb-s")
     references = {"2": conll.benchmark.annotations, "10": load_m2(options.data, "conll2014-10").annotations}
-    outputs = _outputs(conll.benchmark, _corrections(predictor.corrector, conll))
+    outputs = _outputs(conll.benchmark, on_conll)
     scores = [[f"{n} annotators", *_edit_scores(maxmatch_counts(outputs, gold))] for n, gold in references.items()]
-    on_clean = _corrections(predictor.corrector, clean)
     alarms = [
         ["**Changed**", share([bool(found.edits) for found in on_clean])],
         ["Changed or flagged", share([bool(found.edits or found.flags) for found in on_clean])],
@@ -82,7 +78,8 @@ def precision(accelerator: Accelerator, options: Namespace) -> str:
 
 
 def textbook(accelerator: Accelerator, options: Namespace) -> str:
-    predictor, rows = _predictor(options.model, accelerator.device, BUNDLED / "tagger"), []
+    predictor = _predictor(options.model, accelerator.device, BUNDLED / "tagger", options.cache)
+    rows = []
     for name, path in _TEXTBOOK_SETS.items():
         cases = read_json_lines([path])
         outputs = list(zip(cases, predictor.correct([case["input"] for case in cases]), strict=True))
@@ -93,11 +90,13 @@ def textbook(accelerator: Accelerator, options: Namespace) -> str:
 
 
 def error_types(accelerator: Accelerator, options: Namespace) -> str:
-    predictor = _predictor(options.model, accelerator.device, BUNDLED / "tagger")
-    levels, everything, types = [], [], dict[str, np.ndarray]()
+    predictor = _predictor(options.model, accelerator.device, BUNDLED / "tagger", options.cache)
+    levels = []
+    everything = []
+    types: dict[str, np.ndarray] = {}
     for level in "ABC":
-        read = _read(predictor, options.data, f"wi-{level}")
-        outputs = _outputs(read.benchmark, _corrections(predictor.corrector, read))
+        read, corrections = _corrected(predictor, options.data, f"wi-{level}")
+        outputs = _outputs(read.benchmark, corrections)
         counts, by_type = errant_counts(outputs, read.benchmark.annotations)
         levels.append([f"Level {level}", *_edit_scores(counts)])
         everything += counts
@@ -120,7 +119,8 @@ def _single_edits(correct: int, proposed: int, gold: int) -> list[Counts]:
 def found_words(benchmark: Benchmark, spans: Sequence[Sequence[tuple[int, int]]]) -> list[Counts]:
     counts = []
     for row, (sentence, marked) in enumerate(zip(benchmark.sentences, spans, strict=True)):
-        found, wrong = {place for span in marked for place in sentence.tokens_at(*span)}, benchmark.wrong_tokens(row)
+        found = {place for span in marked for place in sentence.tokens_at(*span)}
+        wrong = benchmark.wrong_tokens(row)
         counts.append(Counts(len(found & wrong), len(found), len(wrong)))
     return counts
 
@@ -132,10 +132,11 @@ def marked_spans(text: str, correction: Correction) -> list[tuple[int, int]]:
 
 
 def detection(accelerator: Accelerator, options: Namespace) -> str:
-    predictor = _predictor(BUNDLED / "corrector", accelerator.device, options.model)
+    predictor = _predictor(BUNDLED / "corrector", accelerator.device, options.model, options.cache)
     counts: dict[str, list[Counts]] = {}
-    for read in (_read(predictor, options.data, f"wi-{level}") for level in "ABC"):
-        pairs = list(zip(read.benchmark.texts, _corrections(predictor.corrector, read), strict=True))
+    for level in "ABC":
+        read, corrections = _corrected(predictor, options.data, f"wi-{level}")
+        pairs = list(zip(read.benchmark.texts, corrections, strict=True))
         systems = {
             "A spell checker": _doubted(read, "speller"),
             "**This model**": _doubted(read, "tagger"),

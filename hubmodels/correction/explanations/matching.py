@@ -87,6 +87,8 @@ class Matcher:
         fits = []
         for index in range(max(0, first - _REACH), min(len(self.corrected.doc), stop + _REACH)):
             for placed in self._patterns_at(index):
+                if placed.end + 1 < whole.at or whole.new_end < placed.start - 1:
+                    continue
                 if all(_touches(piece, placed.start, placed.end) for piece in run) and (
                     fit := self._fit(placed, whole)
                 ):

@@ -30,17 +30,20 @@ class EditProposer:
             edits = sorted(self.find(text[0].reading), key=lambda edit: edit.start)
             starts = [edit.start for edit in edits]
             for sentence in text:
-                start, end = sentence.segment.tokens[0].start, sentence.segment.tokens[-1].end
+                start = sentence.segment.tokens[0].start
+                end = sentence.segment.tokens[-1].end
                 inside = [e for e in edits[bisect_left(starts, start) : bisect_right(starts, end)] if e.end <= end]
-                proposals = [_proposal(sentence, edit) for edit in inside]
-                opinions.append(Opinion(proposals, is_one_rewrite=True, is_certain=self.is_certain))
+                proposals = [_proposal(sentence, edit, self.is_certain) for edit in inside]
+                opinions.append(Opinion(proposals, is_one_rewrite=True))
         return opinions
 
 
-def _proposal(sentence: Sentence, edit: Edit) -> Proposal:
-    text, tokens = sentence.reading.text, sentence.segment.tokens
+def _proposal(sentence: Sentence, edit: Edit, is_certain: bool) -> Proposal:
+    text = sentence.reading.text
+    tokens = sentence.segment.tokens
     after = plain(text[tokens[0].start : edit.start] + edit.replacement + text[edit.end : tokens[-1].end])
-    old, new = [token.form for token in tokens], tokenise(after)
+    old = [token.form for token in tokens]
+    new = tokenise(after)
     head = Prefix.similarity(old, [token.form for token in new])
     if not edit.replacement:  # Of two like words, the one that was meant is dropped.
         head = min(head, sum(token.end <= edit.start for token in tokens))
@@ -48,6 +51,5 @@ def _proposal(sentence: Sentence, edit: Edit) -> Proposal:
     new = new[head : len(new) - tail]
     words = after[new[0].start : new[-1].end] if new else ""
     probability = _RULE_CONFIDENCE if edit.confidence is None else edit.confidence
-    return Proposal(
-        range(head, len(old) - tail), words.lower() if sentence.segment.is_upper_case else words, probability
-    )
+    words = words.lower() if sentence.segment.is_upper_case else words
+    return Proposal(range(head, len(old) - tail), words, probability, is_certain)

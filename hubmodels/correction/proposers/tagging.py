@@ -24,7 +24,8 @@ class TagProposer:
     name = "tagger"
 
     def __init__(self, predictor: TaggerPredictor) -> None:
-        self.predictor, config = predictor, predictor.processor.config
+        self.predictor = predictor
+        config = predictor.processor.config
         self.columns = [{tag: i for i, tag in enumerate(tags, 1)} for tags in (config.word_tags, config.gap_tags)]
 
     def read(self, texts: Sequence[Sequence[Sentence]]) -> list[Opinion]:
@@ -65,19 +66,26 @@ class _View:
             if not tag.startswith("$") and not (place == len(forms) and (tag[0].isalnum() or forms[-1] in STOPS)):
                 yield range(place, place), _spelt(tag), probability
         for place, tag, probability in _likely_tags(self.verdict.words, list(self.word_columns)):
-            word, pair = forms[place], forms[place : place + 2]
+            word = forms[place]
+            pair = forms[place : place + 2]
             if tag == DELETE:
                 yield range(place, place + 1), "", probability
-            elif tag in (JOIN, SWAP) and len(pair) == 2:
-                if tag == SWAP and place == 0:
-                    pair = [_lowered(pair[0]), pair[1]]
-                yield range(place, place + 2), "".join(pair) if tag == JOIN else " ".join(pair[::-1]), probability
+            elif tag == JOIN and len(pair) == 2:
+                yield range(place, place + 2), "".join(pair), probability
+            elif tag == SWAP and len(pair) == 2:
+                stop = place + 2
+                while forms[stop : stop + 1] == ["/"] and stop + 1 < len(forms):  # "he/she" moves as one word.
+                    stop += 2
+                moved = _lowered(word) if place == 0 else word
+                yield range(place, stop), f"{''.join(forms[place + 1 : stop])} {moved}", probability
             elif (new := changed(word, tag)) and new != word:
                 yield range(place, place + 1), _spelt(new), probability
 
     def _with_capitals(self, proposal: Proposal) -> Proposal | None:
         """With the capital that it moves or makes. None if it would join two sentences."""
-        forms, old, new = self.sentence.segment.forms, proposal.old, proposal.new
+        forms = self.sentence.segment.forms
+        old = proposal.old
+        new = proposal.new
         following = forms[old.stop] if old.stop < len(forms) else ""
         if old and forms[old[-1]] in STOPS and new[-1:] not in STOPS:
             return None
@@ -85,9 +93,11 @@ class _View:
         if opens and new:
             new = new[0].upper() + new[1:]
         if following and (new[-1:] in STOPS or (opens and not new)):
-            old, new = range(old.start, old.stop + 1), f"{new} {following[0].upper()}{following[1:]}".strip()
+            old = range(old.start, old.stop + 1)
+            new = f"{new} {following[0].upper()}{following[1:]}".strip()
         elif opens and not old:
-            old, new = range(1), f"{new} {_lowered(following)}"
+            old = range(1)
+            new = f"{new} {_lowered(following)}"
         return Proposal(old, new, proposal.probability)
 
     def support(self, proposal: Proposal) -> float:
@@ -106,10 +116,13 @@ class _View:
 
     def hint(self, place: int) -> tuple[str, str]:
         """The code that holds most of the probability, if one does."""
-        forms, verdict = self.sentence.segment.forms, self.verdict
+        forms = self.sentence.segment.forms
+        verdict = self.verdict
         is_gap = place == len(forms) or verdict.gaps[place, 0] > verdict.words[place, 0]
-        row, columns = (verdict.gaps[place], self.gap_columns) if is_gap else (verdict.words[place], self.word_columns)
-        word, shares = forms[min(place, len(forms) - 1)], defaultdict[str, float](float)
+        row = verdict.gaps[place] if is_gap else verdict.words[place]
+        columns = self.gap_columns if is_gap else self.word_columns
+        word = forms[min(place, len(forms) - 1)]
+        shares: dict[str, float] = defaultdict(float)
         for tag, column in columns.items():
             shares[code_of_tag(tag, "" if is_gap else word)] += row[column] / row[0]
         code = max(shares, key=shares.__getitem__)

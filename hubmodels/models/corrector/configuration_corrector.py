@@ -26,6 +26,7 @@ class CorrectorConfig(T5Config):
     combiner: dict[str, Any] | None = None
     min_confidence: float = 0.5
     min_flag_confidence: float = 0.6
+    min_sentence_confidence: float = 0.6
     min_doubt: float = 0.25
     language_model: str = "distilbert/distilgpt2"
     max_rounds: int = 3

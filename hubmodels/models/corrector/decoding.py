@@ -39,7 +39,7 @@ def _saved_runtime(checkpoint: str | Path, adapter: str, device: torch.device, p
     if not uses_engine(device):
         return partial(TorchBatch, load().to(device))  # type: ignore[arg-type]
     config = CorrectorConfig.from_pretrained(checkpoint)
-    folders = map(model_folder, [checkpoint, *[config.base_model] * (not config.includes_base)])
+    folders = map(model_folder, [checkpoint] if config.includes_base else [checkpoint, config.base_model])
     return partial(EngineBatch, converted(convert, lambda: (load(), processor), [*folders, adapter]))
 
 
@@ -49,7 +49,9 @@ class Rewriter:
     def __init__(
         self, loaders: Sequence[Callable[[], Runtime]], processor: CorrectorProcessor, right_to_left: bool = False
     ) -> None:
-        self._loaders, self.processor, self._is_reversed = loaders, processor, right_to_left
+        self._loaders = loaders
+        self.processor = processor
+        self._is_reversed = right_to_left
         self._remembered: LRUCache[tuple[str, float, int | None], Hypothesis] = LRUCache(_REMEMBERED_SENTENCES)
         self._lock = Lock()
 
@@ -97,7 +99,8 @@ class Rewriter:
     ) -> list[Hypothesis]:
         sources = self.processor.piece_ids(sentences, self.processor.config.prefix)
         drafts = self.processor.piece_ids(list(map(reverse_words, sentences)) if self._is_reversed else sentences)
-        keys, wanted = [], {}
+        keys = []
+        wanted = {}
         for sentence, source, draft, of_words in zip_longest(sentences, sources, drafts, doubts):
             hypothesis = Hypothesis(source, draft, boldness)
             if of_words and not self._is_reversed:

@@ -22,7 +22,7 @@ from hubmodels.text.passages import Passage, passages
 
 # A window's pieces and the start of each of its words, to the logits of its words and of its gaps.
 Network = Callable[[tuple[int, ...], tuple[int, ...]], Sequence[np.ndarray]]
-_REMEMBERED_WINDOWS = 64
+_REMEMBERED_WINDOWS = 256
 
 
 @dataclass(frozen=True)
@@ -57,27 +57,28 @@ class TaggerPredictor(Predictor[Detected]):
     """One that is loaded from a folder runs in the engine, and loads its `model` only if that is asked for."""
 
     result = Detected
-    _folder: Path | None = None
+    folder: Path | None = None
 
     @classmethod
     def load(cls, kind: Kind, chosen: Chosen) -> Self:
         predictor = cls.__new__(cls)
         with checkpoint_folder(kind, chosen[kind.name]) as folder:
-            predictor._folder, predictor.processor = folder, TaggerProcessor.from_pretrained(folder)
+            predictor.folder = folder
+            predictor.processor = TaggerProcessor.from_pretrained(folder)
         return predictor
 
     @cached_property
     def model(self) -> TaggerModel:  # type: ignore[override]
-        return TaggerModel.from_pretrained(self._folder).to(best_device())  # type: ignore[arg-type]
+        return TaggerModel.from_pretrained(self.folder).to(best_device())  # type: ignore[arg-type]
 
     @property
     def bases(self) -> list[str]:
         config = self.processor.config
-        return [config.base_model] * (not config.includes_base)
+        return [] if config.includes_base else [config.base_model]
 
     @cached_property
     def network(self) -> Network:
-        if not (self._folder and uses_engine(best_device())):
+        if not (self.folder and uses_engine(best_device())):
             model = self.model
 
             @torch.inference_mode()
@@ -86,8 +87,8 @@ class TaggerPredictor(Predictor[Detected]):
                 return [logits[0].float().cpu().numpy() for logits in (output.word_logits, output.gap_logits)]
 
             return in_torch
-        sources = [self._folder, *map(model_folder, self.bases)]
-        session = converted(convert, lambda: (TaggerModel.from_pretrained(self._folder), self.processor), sources)
+        sources = [self.folder, *map(model_folder, self.bases)]
+        session = converted(convert, lambda: (TaggerModel.from_pretrained(self.folder), self.processor), sources)
         return lru_cache(_REMEMBERED_WINDOWS)(
             lambda ids, starts: session["tagger"].run(None, {"ids": np.array(ids), "starts": np.array(starts)})
         )

@@ -1,7 +1,11 @@
-"""Fits correction's combiner and sets its thresholds and inference options, on held-out sentences."""
+"""Fits correction's combiner and sets its thresholds and inference options, on held-out sentences.
+
+Every choice is made by `Corrector.decide`, just as it is when an essay is marked.
+"""
 
 import logging
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
@@ -11,28 +15,35 @@ import numpy as np
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.neural_network import MLPClassifier
 
-from hubmodels.correction.candidates import Candidate, Evidence, gather
-from hubmodels.correction.combiner import BIAS, combine
+from hubmodels.correction.candidates import Evidence, gather
+from hubmodels.correction.combiner import BIAS
 from hubmodels.correction.corrector import Corrector
-from hubmodels.correction.flags import is_flagged, open_places, places_of
-from hubmodels.correction.minimal_mode import choose, edits_of
+from hubmodels.correction.decision import Decision
+from hubmodels.correction.flags import open_places
 from hubmodels.correction.predictor import CorrectorPredictor
 from hubmodels.correction.proposals import Sentence
 from hubmodels.metrics.gleu import gleu, gleu_statistics
-from hubmodels.metrics.m2 import Annotated
 from hubmodels.models.predictor import Reading
+from hubmodels.training.correcting.marking import Marking
 from hubmodels.training.data.correction_sets import Benchmark, load_held_out, load_jfleg, load_m2
 
 log = logging.getLogger(__name__)
+Case = tuple[Evidence, bool]
+
 _THRESHOLDS = [step / 100 for step in range(36, 81, 2)]
 # Of 27 flags under 0.35 on dev essays, a reader (a model) took five for errors.
 _FLAG_THRESHOLDS = [step / 100 for step in range(35, 81)]
-_MIN_PRECISION, _MIN_FLAG_PRECISION = 0.64, 0.66
+_SENTENCE_THRESHOLDS = [step / 100 for step in range(40, 96)]
+# Precision is agreement with one annotator, who would not have made many an edit that is right.
+_MIN_PRECISION = 0.72
+_MIN_FLAG_PRECISION = 0.66
+_MIN_SENTENCE_PRECISION = 0.8
 # The combiner has seen the clean sentences, so new ones raise a few more.
 _MAX_FALSE_ALARMS = 0.043
 _CLEAN_REPEATS = 2
+_USUAL_THRESHOLD = 0.46
 _SAMPLE = 1400
-_HIDDEN_UNITS = {"edits": 6, "flags": 3}
+_HIDDEN_UNITS = {"edits": 6, "read_edits": 2, "places": 3, "sentences": 2}
 _NETWORKS = 4
 # Less than this is noise, and not worth the time that an option costs.
 _WORTHWHILE_GLEU = 0.001
@@ -49,41 +60,12 @@ class Read:
     def by(cls, corrector: Corrector, benchmark: Benchmark) -> "Read":
         return cls(benchmark, corrector.read([Reading(text) for text in benchmark.texts]))
 
-    def sentences(self) -> Iterator[tuple[int, Sentence]]:
-        return ((row, sentence) for row, line in enumerate(self.lines) for sentence in line)
+    def markings(self) -> list[Marking]:
+        return [Marking(self.benchmark, row, sentence) for row, line in enumerate(self.lines) for sentence in line]
 
-    def is_marked(self, row: int, sentence: Sentence, candidate: Candidate) -> bool:
-        """True if an annotator made just this edit."""
-        output = self.benchmark.sentences[row].tokenised(edits_of(sentence, [candidate.proposal]))
-        return output in _single_edits(self.benchmark.annotations[row])
-
-    def judged_edits(self) -> list[tuple[Evidence, bool]]:
-        return [
-            (candidate.evidence, self.is_marked(row, sentence, candidate))
-            for row, sentence in self.sentences()
-            for candidate in gather(sentence)
-        ]
-
-    def judged_places(self, corrector: Corrector) -> tuple[list[bool], list[tuple[Evidence, bool]]]:
-        """Whether an annotator marked each word that is edited, and each that could be flagged."""
-        edited, still_open = [], []
-        for row, sentence in self.sentences():
-            candidates, line = corrector.rated(sentence), self.benchmark.sentences[row]
-            wrong, chosen = self.benchmark.wrong_tokens(row), choose(sentence, candidates, corrector.min_confidence)
-            is_wrong = [not wrong.isdisjoint(line.tokens_at(t.start, t.end)) for t in sentence.segment.tokens]
-            edited += [is_wrong[min(place, len(is_wrong) - 1)] for edit in chosen for place in places_of(edit)]
-            still_open += [(e, is_wrong[place]) for place, e in open_places(sentence, candidates, chosen).items()]
-        return edited, still_open
-
-
-def _single_edits(annotated: Annotated) -> set[str]:
-    tokens = annotated.tokens
-    return {
-        " ".join([*tokens[: edit.start], *correction.split(), *tokens[edit.end :]])
-        for edits in annotated.annotators
-        for edit in edits
-        for correction in edit.corrections
-    }
+    def decided(self, corrector: Corrector) -> list[tuple[Marking, Decision]]:
+        markings = self.markings()
+        return list(zip(markings, corrector.decide([marking.sentence for marking in markings]), strict=True))
 
 
 def tune_minimal(corrector: Corrector, data: Path, steps: Sequence[str]) -> None:
@@ -92,22 +74,52 @@ def tune_minimal(corrector: Corrector, data: Path, steps: Sequence[str]) -> None
     if "confidence" in steps:
         fit_combiner(corrector, Read.by(corrector, load_held_out(data, "calibration")), clean)
     if "minimal" in steps:
-        dev = Read.by(corrector, load_held_out(data, "dev").sample(_SAMPLE))
-        choose_threshold(corrector, dev, clean)
-        choose_flag_threshold(corrector, dev)
+        choose_thresholds(corrector, Read.by(corrector, load_held_out(data, "dev").sample(_SAMPLE)), clean)
 
 
 def fit_combiner(corrector: Corrector, marked: Read, clean: Read) -> None:
-    judged = marked.judged_edits() + clean.judged_edits() * _CLEAN_REPEATS
-    corrector.weights = weights = {"edits": fitted(judged, _HIDDEN_UNITS["edits"])}
-    weights["flags"] = fitted(
-        marked.judged_places(corrector)[1] + clean.judged_places(corrector)[1], _HIDDEN_UNITS["flags"]
-    )
+    """Fit each network to the cases that the ones before it leave."""
+    weights: dict[str, Any] = {}
+    least = corrector.min_confidence
+    corrector.weights = weights
+
+    def fit(network: str, of_marked: list[Case], of_clean: list[Case]) -> None:
+        weights[network] = fitted(of_marked + of_clean * _CLEAN_REPEATS, _HIDDEN_UNITS[network])
+
+    fit("edits", list(_first_sights(marked)), list(_first_sights(clean)))
+    # This network decides what is read a second time, so it is first fitted with no edit withdrawn.
+    for corrector.min_confidence in (0.0, _USUAL_THRESHOLD):
+        fit("read_edits", list(_trials(marked.decided(corrector))), list(_trials(clean.decided(corrector))))
+    on_marked = marked.decided(corrector)
+    weights["places"] = fitted(list(_places(on_marked + clean.decided(corrector))), _HIDDEN_UNITS["places"])
+    outcomes = [(decision.sentence_evidence(), marking.is_right(decision.proposals)) for marking, decision in on_marked]
+    fit("sentences", outcomes, [])
+    corrector.min_confidence = least
 
 
-def fitted(judged: Sequence[tuple[Evidence, bool]], units: int, penalty: float = 6.0) -> dict[str, Any]:
+def _first_sights(read: Read) -> Iterator[Case]:
+    for marking in read.markings():
+        for candidate in gather(marking.sentence):
+            yield candidate.evidence, marking.makes(candidate.proposal)
+
+
+def _trials(decided: Sequence[tuple[Marking, Decision]]) -> Iterator[Case]:
+    for marking, decision in decided:
+        for trial in decision.trials:
+            yield trial.evidence, marking.accepts(trial.proposal, trial.read_back.made)
+
+
+def _places(decided: Sequence[tuple[Marking, Decision]]) -> Iterator[Case]:
+    for marking, decision in decided:
+        for place, evidence in open_places(decision).items():
+            token = decision.sentence.segment.tokens[place]
+            yield evidence, marking.finds_wrong(token.start, token.end)
+
+
+def fitted(judged: Sequence[Case], units: int, penalty: float = 6.0) -> dict[str, Any]:
     """Weights for `combine`: the mean of several networks, which is itself one wider network."""
-    columns, labels = DictVectorizer(sparse=False), [is_right for _, is_right in judged]
+    columns = DictVectorizer(sparse=False)
+    labels = [is_right for _, is_right in judged]
     log.info("fitting to %d cases, %.0f%% of them marked", len(labels), 100 * np.mean(labels))
     cases = columns.fit_transform([evidence for evidence, _ in judged])
     networks = [
@@ -125,30 +137,45 @@ def fitted(judged: Sequence[tuple[Evidence, bool]], units: int, penalty: float =
     }
 
 
-def choose_threshold(corrector: Corrector, marked: Read, clean: Read) -> None:
-    """The lowest that is precise enough on learners' text and leaves clean text alone."""
-    on_marked, on_clean = ([(row, s, corrector.rated(s)) for row, s in read.sentences()] for read in (marked, clean))
-    for least in _THRESHOLDS:
-        chosen = [(row, s, Candidate(p)) for row, s, found in on_marked for p in choose(s, found, least)]
-        precision = np.mean([marked.is_marked(*made) for made in chosen] or [True])
-        alarms = len({row for row, s, found in on_clean if choose(s, found, least)}) / len(clean.lines)
-        log.info("at %.2f: %d edits, precision %.3f, clean text changed %.3f", least, len(chosen), precision, alarms)
+def choose_thresholds(corrector: Corrector, marked: Read, clean: Read) -> None:
+    """Set each threshold to the lowest at which what it lets through is right often enough."""
+
+    def edits_are_precise(least: float) -> bool:
         corrector.min_confidence = least
-        if precision >= _MIN_PRECISION and alarms <= _MAX_FALSE_ALARMS:
-            return
+        decided = marked.decided(corrector)
+        precision = _share([marking.accepts(edit, d.proposals) for marking, d in decided for edit in d.proposals])
+        alarms = len({marking.row for marking, d in clean.decided(corrector) if d.made}) / len(clean.lines)
+        log.info("at %.2f: precision %.3f, clean text changed %.3f", least, precision, alarms)
+        return precision >= _MIN_PRECISION and alarms <= _MAX_FALSE_ALARMS
+
+    corrector.min_confidence = _lowest(_THRESHOLDS, edits_are_precise)
+    decided = marked.decided(corrector)
+
+    def marks_are_precise(least: float) -> bool:
+        corrector.min_flag_confidence = least
+        found = []
+        for marking, decision in decided:
+            correction = corrector.correction([decision])
+            found += marking.verdicts_on_words([*correction.edits, *correction.flags])
+        return _share(found) >= _MIN_FLAG_PRECISION
+
+    corrector.min_flag_confidence = _lowest(_FLAG_THRESHOLDS, marks_are_precise)
+
+    def states_are_precise(least: float) -> bool:
+        corrector.min_sentence_confidence = least
+        finished = [(m, d) for m, d in decided if corrector.correction([d]).sentences[0].state != "unfinished"]
+        return _share([marking.is_right(d.proposals) for marking, d in finished]) >= _MIN_SENTENCE_PRECISION
+
+    corrector.min_sentence_confidence = _lowest(_SENTENCE_THRESHOLDS, states_are_precise)
 
 
-def choose_flag_threshold(corrector: Corrector, marked: Read) -> None:
-    """The lowest at which the words that are edited or flagged are wrong often enough."""
-    if corrector.weights:
-        edited, judged = marked.judged_places(corrector)
-        confidences = combine(corrector.weights["flags"], [evidence for evidence, _ in judged])
-        for least in _FLAG_THRESHOLDS:
-            pairs = zip(judged, confidences, strict=True)
-            found = edited + [is_wrong for (evidence, is_wrong), sure in pairs if is_flagged(evidence, sure, least)]
-            corrector.min_flag_confidence = least
-            if np.mean(found or [True]) >= _MIN_FLAG_PRECISION:
-                return
+def _lowest(thresholds: Sequence[float], is_enough: Callable[[float], bool]) -> float:
+    """By bisection, since precision rises with the threshold. The highest, if none is enough."""
+    return thresholds[bisect_left(thresholds[:-1], True, key=is_enough)]
+
+
+def _share(verdicts: Sequence[bool]) -> float:
+    return fmean(verdicts) if verdicts else 1.0
 
 
 def fluent_gleu(predictor: CorrectorPredictor, jfleg: Benchmark) -> np.ndarray:
@@ -158,7 +185,8 @@ def fluent_gleu(predictor: CorrectorPredictor, jfleg: Benchmark) -> np.ndarray:
 
 def tune_fluent(predictor: CorrectorPredictor, data: Path, trials: Sequence[tuple[str, Any]]) -> None:
     """Try each setting in turn on JFLEG dev, and keep those that pay."""
-    jfleg, config = load_jfleg(data, "dev"), predictor.processor.config
+    jfleg = load_jfleg(data, "dev")
+    config = predictor.processor.config
     best = gleu(fluent_gleu(predictor, jfleg))
     log.info("JFLEG dev GLEU %.4f", best)
     for name, value in trials:

@@ -22,6 +22,7 @@ from hubmodels.models.corrector.processing_corrector import reverse_words
 from hubmodels.training.correcting import tuning
 from hubmodels.training.correcting.adapter import AdapterTrainer
 from hubmodels.training.correcting.boost import METHODS, Booster, BoostSettings
+from hubmodels.training.correcting.output_cache import cache_outputs
 from hubmodels.training.data import own_data
 from hubmodels.training.data.broken_text import broken_pairs, learners_rates
 from hubmodels.training.data.corpora import load_fce, load_write_and_improve
@@ -179,21 +180,29 @@ def train(accelerator: Accelerator, options: Namespace) -> None:
             seed=options.seed,
         ),
     ).train(stages, native, options.epochs, is_trained=corrector.folder.exists() and bool(options.start_from))
-    options.tune = _TUNING * options.data.is_dir() if options.tune is None else options.tune
+    if options.tune is None:
+        options.tune = _TUNING if options.data.is_dir() else ()
     if accelerator.is_main_process and options.tune:
-        _tune(CorrectorPredictor([options.out], accelerator.device, tagger=options.tagger), options)
+        predictor = CorrectorPredictor([options.out], accelerator.device, tagger=options.tagger)
+        _tune(cache_outputs(predictor, options.cache), options)
 
 
 def _tune(predictor: CorrectorPredictor, options: Namespace) -> None:
-    config, corrector = predictor.processor.config, predictor.corrector
+    config = predictor.processor.config
+    corrector = predictor.corrector
     if {"confidence", "minimal"} & set(options.tune):
         tuning.tune_minimal(corrector, options.data, options.tune)
-        config.combiner, config.min_confidence = corrector.weights, corrector.min_confidence
+        config.combiner = corrector.weights
+        config.min_confidence = corrector.min_confidence
         config.min_flag_confidence = corrector.min_flag_confidence
+        config.min_sentence_confidence = corrector.min_sentence_confidence
     if "fluent" in options.tune:
         trials: list[tuple[str, Any]] = [("spelling_first", True), ("boldness", 0.5), ("boldness", 1.0)]
-        trials += [("round_way", True)] * (options.out / RIGHT_TO_LEFT).exists()
-        tuning.tune_fluent(predictor, options.data, trials + [("n_best", 4)] * ("rerank" in options.tune))
+        if (options.out / RIGHT_TO_LEFT).exists():
+            trials.append(("round_way", True))
+        if "rerank" in options.tune:
+            trials.append(("n_best", 4))
+        tuning.tune_fluent(predictor, options.data, trials)
     config.save_pretrained(options.out)
 
 
