@@ -11,7 +11,7 @@ from hubmodels.documents import Document, read_tables
 from hubmodels.documents.columns import ID_NAMES, find_column
 from hubmodels.documents.headers import MAX_TITLE_ROWS, Row
 from hubmodels.rubric.marks import is_unmarked
-from hubmodels.rubric.rubrics import Criterion, Rubric
+from hubmodels.rubric.rubrics import Criterion, Rubric, plain_name
 from hubmodels.rubric.tables import without_weight
 
 
@@ -107,5 +107,5 @@ class Owners:
 
 def _loosely(name: str) -> object:
     """The same for "007" and "7", in any letter case, and with the apostrophe that keeps a cell as text."""
-    name = " ".join(name.casefold().split()).removeprefix("'")
+    name = plain_name(name).removeprefix("'")
     return Decimal(name.replace(",", ".")) if re.fullmatch(r"\d+([.,]\d+)?", name) else name

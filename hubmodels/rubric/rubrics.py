@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -74,9 +75,9 @@ class Criterion:
             raise InputError(f"{self.name} needs at least two possible marks.")
         if any(len(band.descriptor) > _MAX_DESCRIPTOR for band in self.bands):
             raise InputError(f"A descriptor of {self.name} is over the limit of {_MAX_DESCRIPTOR:,} characters.")
-        if _plain(self.name) == _plain(TOTAL):
+        if plain_name(self.name) == plain_name(TOTAL):
             raise InputError("The total is worked out for you, so no criterion can have that name.")
-        object.__setattr__(self, "key", self.key or _plain(self.name))
+        object.__setattr__(self, "key", self.key or plain_name(self.name))
 
     @property
     def lowest(self) -> float:
@@ -124,7 +125,7 @@ class Rubric:
             raise InputError(f"A rubric has from 1 to {MAX_CRITERIA} criteria, and this has {len(self.criteria)}.")
         for place, criterion in enumerate(self.criteria):
             for other in self.criteria[:place]:
-                if other.key == criterion.key or _plain(other.name) == _plain(criterion.name):
+                if other.key == criterion.key or plain_name(other.name) == plain_name(criterion.name):
                     raise InputError(f"The rubric has {criterion.name} twice. Give each criterion its own name.")
         if self.totalling == "letter":
             ladders = {tuple((band.low, band.high, band.label) for band in found.bands) for found in self.criteria}
@@ -163,12 +164,12 @@ class Rubric:
         return f"{total:g}%" if self.totalling == "percent" else f"{total:g} / {self.out_of:g}"
 
     def named(self, name: str) -> Criterion | None:
-        return next((criterion for criterion in self.criteria if _plain(criterion.name) == _plain(name)), None)
+        return next((criterion for criterion in self.criteria if plain_name(criterion.name) == plain_name(name)), None)
 
     def value_of(self, criterion: Criterion, typed: str) -> float | None:
         """What a teacher means by "4", "3,5", "3½", "4/5" or "Good". None if the criterion has no such mark."""
         for band in criterion.bands:
-            if band.label and band.low == band.high and _plain(band.label) == _plain(typed):
+            if band.label and band.low == band.high and plain_name(band.label) == plain_name(typed):
                 return float(band.low)
         found = _MARK.fullmatch(re.sub(" ?½", ".5", typed.strip().replace(",", ".")))
         if not found or self.totalling == "letter":
@@ -200,5 +201,6 @@ class Rubric:
         return f"The rubric “{self.name}” has {'; '.join(parts)}. The best total is {self.written_total(self.out_of)}."
 
 
-def _plain(name: str) -> str:
-    return " ".join(name.casefold().replace("−", "-").replace("–", "-").split())
+def plain_name(name: str) -> str:
+    """The same however its accents, dashes, spaces and capitals were typed."""
+    return " ".join(re.sub("[−–]", "-", unicodedata.normalize("NFKC", name)).casefold().split())

@@ -47,6 +47,7 @@ _WEIGHTED_NAME = re.compile(
     r"[)\]]?",
     re.IGNORECASE,
 )
+_LETTER = re.compile(r"[^\W\d_]")
 _NO_BAND = ("", "-", "–", "—", "n/a")
 _SHAPE = (
     "A rubric is a table with a row for each criterion. Its header has a label, and then each band’s points, "
@@ -97,15 +98,19 @@ def _rubric_in(grid: Sequence[Cells], name: str) -> Rubric | None:
     table = list(zip(*columns, strict=True))
     for place, header in enumerate(table[:MAX_TITLE_ROWS]):
         body = [row for row in table[place + 1 :] if row != header]
+        # The points may have a row of their own, under the bands' names.
         if body and _NO_LABEL.fullmatch(body[0][0].removesuffix("s")) and len(_with_points(body[0])) > 1:
             header = tuple(f"{words} {points}".strip() for words, points in zip(header, body.pop(0), strict=True))
-        is_a_band = _POINTS_FIRST.fullmatch(header[0]) or header[0].lower() in _LADDERS[0]
-        # As "Unit 3, Week 2" is, above a header of bare points.
-        is_title = all(band.label for band in _with_points(header).values()) and _with_points(header)
-        is_title = is_title and any(_has_bare_points(row) for row in body[:_MAX_TITLE_GAP])
-        if body and not (is_a_band or is_title) and (rubric := _Table(header, body).rubric(name)):
+        starts_with_band = _POINTS_FIRST.fullmatch(header[0]) or header[0].lower() in _LADDERS[0]
+        if not (starts_with_band or _is_title(header, body)) and (rubric := _Table(header, body).rubric(name)):
             return rubric
     return None
+
+
+def _is_title(row: Cells, below: Sequence[Cells]) -> bool:
+    """As "Unit 3, Week 2" is, above a header of bare points."""
+    labels = [band.label for band in _with_points(row).values()]
+    return bool(labels) and all(labels) and any(map(_has_bare_points, below[:_MAX_TITLE_GAP]))
 
 
 def _band(cell: str) -> Band | None:
@@ -171,21 +176,21 @@ class _Table:
 
     def _criteria_rows(self, body: Sequence[Cells]) -> list[list[str]]:
         """Without totals and footnotes. A row with no name carries on the one above."""
-
-        def is_described(row: Cells) -> bool:
-            return any(
-                row[column] not in ("", row[0]) and re.search(r"[^\W\d_]", row[column]) for column in self.columns
-            )
-
-        is_bare = not any(map(is_described, body))
+        has_descriptors = any(map(self._is_described, body))
         rows: list[list[str]] = []
         for row in body:
-            is_aside = _ASIDE.fullmatch(row[0]) or row[0].endswith(":") or len(row[0].split()) > _MAX_LABEL_WORDS
-            if row[0] and (is_described(row) or not is_aside or (is_bare and not rows)):
+            name = row[0]
+            is_aside = _ASIDE.fullmatch(name) or name.endswith(":") or len(name.split()) > _MAX_LABEL_WORDS
+            # In a table of bare points, the first row may well be called "Mark".
+            is_only_row = not has_descriptors and not rows
+            if (name and self._is_described(row)) or (_LETTER.search(name) and (is_only_row or not is_aside)):
                 rows.append(list(row))
-            elif rows and is_described(row):
+            elif rows and self._is_described(row):
                 rows[-1] = [f"{above} {cell}".strip() for above, cell in zip(rows[-1], row, strict=True)]
         return rows
+
+    def _is_described(self, row: Cells) -> bool:
+        return any(row[column] != row[0] and _LETTER.search(row[column]) for column in self.columns)
 
     def rubric(self, name: str) -> Rubric | None:
         cells = [row[column] for row in self.rows for column in self.columns if row[column].lower() not in _NO_BAND]
@@ -204,13 +209,16 @@ class _Table:
                 return None
         self._check_headings()
         criteria = tuple(map(self._criterion, self.rows))
-        has_shares = [self._is_share(row) for row in self.rows]
-        if any(has_shares) and not all(has_shares):
-            raise InputError(f"Some criteria have a percentage, but {criteria[has_shares.index(False)].name} has none.")
-        are_shares = len(criteria) > 1 and round(sum(criterion.weight for criterion in criteria), 6) in (1, 100)
-        if totalling == "sum" and (all(has_shares) or are_shares):
+        if self._has_shares(criteria) and totalling == "sum":
             totalling = "percent"
         return Rubric(name, criteria, totalling)
+
+    def _has_shares(self, criteria: Sequence[Criterion]) -> bool:
+        """Whether the weights are percentages, or add up as if they were."""
+        is_share = [self._is_share(row) for row in self.rows]
+        if any(is_share) and not all(is_share):
+            raise InputError(f"Some criteria have a percentage, but {criteria[is_share.index(False)].name} has none.")
+        return all(is_share) or (len(criteria) > 1 and round(sum(found.weight for found in criteria), 6) in (1, 100))
 
     def _check_headings(self) -> None:
         for column in self.columns:
@@ -227,18 +235,22 @@ class _Table:
     def _criterion(self, row: Cells) -> Criterion:
         name = without_weight(row[0])
         if self.bands:
-            bands = [replace(band, descriptor=row[column]) for column, band in self.bands.items()]
+            bands = self._headed_bands(row)
         else:
             own = {column: band for column in self.columns if (band := _band(row[column]))}
-            bands = [replace(band, label=self.header[column]) for column, band in own.items()]
-        bands.sort(key=lambda band: band.low)
-        # In one table, a criterion may be worth less than the others.
-        while sum(band.descriptor.lower() not in _NO_BAND for band in bands[:-1]) > 1:
-            if bands[-1].descriptor.lower() not in _NO_BAND:
-                break
-            bands.pop()
+            bands = sorted(
+                (replace(band, label=self.header[column]) for column, band in own.items()), key=lambda band: band.low
+            )
         criterion = Criterion(name, tuple(bands), informed_by=self._informant(row, name))
         return replace(criterion, weight=self._weight(row, criterion))
+
+    def _headed_bands(self, row: Cells) -> list[Band]:
+        """A criterion that leaves the best bands empty, where another fills them, is worth less."""
+        columns = sorted(self.bands, key=lambda column: self.bands[column].low)
+        filled = [place for place, column in enumerate(columns) if row[column].lower() not in _NO_BAND]
+        if len(filled) > 1 and any(other[columns[-1]].lower() not in _NO_BAND for other in self.rows):
+            columns = columns[: filled[-1] + 1]
+        return [replace(self.bands[column], descriptor=row[column]) for column in columns]
 
     def _weight(self, row: Cells, criterion: Criterion) -> float:
         if self.weights and (cell := row[self.weights]):

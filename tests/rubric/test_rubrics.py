@@ -71,7 +71,7 @@ def test_a_table_gives_criteria_bands_and_what_informs_each():
         ("docx", word_file(ROWS)),
         ("xlsx", workbook_bytes([["Year 9"], [], ["", 3, 2, 1], *ROWS[1:]], ())),
         ("csv", PLAIN.replace(",", ";").encode("utf-16")),
-        ("csv", f"Unit 3,Week 2,Term 1\n\n{PLAIN}\n,,,\nTotal,,,/6\nComments:,,,".encode()),
+        ("csv", f"Unit 3,Week 2,Term 1\n\n{PLAIN}\n,,,\nTotal,,,/6\nComments:,,,\n---".encode()),
         ("csv", PLAIN.replace("3,2,1", "3 points,Band 2,1 pt").encode()),
         ("csv", "\n".join(map(",".join, zip(*ROWS, strict=True))).encode()),
         ("csv", "\n".join(",".join([row[0], *row[:0:-1]]) for row in ROWS).encode()),
@@ -93,6 +93,8 @@ def test_the_same_rubric_however_it_is_saved(suffix, content):
         (",Good (2),Weak (1)\nIdeas,a,b", [1], "1 / 2"),
         (",Good,Weak\nIdeas,4: full,1: thin\nStyle,2: fine,0: flat", [4, 0], "4 / 6"),
         (",4,3,2,1\nIdeas,a,b,c,d\nStyle,,,c,d", [4, 2], "6 / 6"),
+        (",3,2,1\nIdeas,,b,c\nStyle,,b,c", [3, 1], "4 / 6"),
+        ("Criterion,Good,Weak\nPoints,2,1\nIdeas,a,b", [2], "2 / 2"),
         (",A,B,C\nIdeas,a,b,c\nStyle,a,b,c", [3, 1], "B"),
         (",Excellent,Poor,Good\nIdeas,a,b,c", [2], "Good"),
     ],
@@ -130,7 +132,11 @@ def test_marks_as_teachers_type_them():
     assert [rubric.value_of(rubric.criteria[0], mark) for mark in typed] == [7, 7.5, 7.5, 7, *[None] * 6]
 
 
-ESSAYS = [Document("007", "", name="Ana Ruiz"), Document("Bo (2)", "", name="Bo"), Document("Bo (3)", "", name="Bo")]
+ESSAYS = [
+    Document("007", "", name="Ana Nu\u0301ñez"),
+    Document("Bo (2)", "", name="Bo"),
+    Document("Bo (3)", "", name="Bo"),
+]
 
 
 def marks_in(table):
@@ -142,7 +148,7 @@ def marks_in(table):
     [
         "id,Content,Grammar\n007,3,2.5\nBo (2),,\nBo (3),1,",
         "Marks for 9B\n\nID;grammar;CONTENT;Total\n7;2,5;3;5,5\n;;;\nbo (2);absent;-;\nBo (3);;1;",
-        "Name,Content,Grammar\nAna Ruiz,3/3,2½\nBo (3),1,",
+        "Name,Content,Grammar\nAna Núñez,3/3,2½\nBo (3),1,",
     ],
 )
 def test_marks_are_read_by_id_and_criterion_and_empty_rows_are_skipped(table):
