@@ -76,7 +76,10 @@ class Round:
 
 @dataclass(frozen=True)
 class Repair:
-    """An unknown word. `kind` is "misspelt", "foreign", "invented" or "name"; a name's `replacement` is itself."""
+    """An unknown word, or a whole sentence in another language. `kind` is "misspelt", "foreign", "invented" or "name".
+
+    A "name" may also be a dish or a quoted word. Its `replacement` is itself, as is that of what has no translation.
+    """
 
     start: int
     end: int

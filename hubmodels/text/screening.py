@@ -2,7 +2,9 @@
 
 import regex
 
+from hubmodels.core.notices import excerpt
 from hubmodels.text.counting import count_words
+from hubmodels.text.languages import WORD, foreign_sentences
 from hubmodels.text.lexicon import zipf
 from hubmodels.text.normalise import plain
 from hubmodels.text.oddities import oddities
@@ -18,6 +20,8 @@ _WORDS_TO_JUDGE_LANGUAGE = 15
 _EVERYDAY_ZIPF = 5.0
 _MIN_EVERYDAY_SHARE = 0.3
 _FOREIGN_ZIPF = 3.5
+# Fewer are a greeting or a saying.
+_FOREIGN_PASSAGE_WORDS = 10
 
 
 def size_refusal(text: str) -> str | None:
@@ -63,9 +67,18 @@ def is_too_short(text: str) -> bool:
     return count_words(text) < MIN_WORDS
 
 
+def language_warnings(text: str) -> list[str]:
+    """For a passage in another language, which no model corrects or translates."""
+    passages = [text[start:end] for start, end in foreign_sentences(text)]
+    if len(WORD.findall(" ".join(passages))) < _FOREIGN_PASSAGE_WORDS:
+        return []
+    return [f"Part of the text is in another language, and was left as it is. It begins “{excerpt(passages[0])}”"]
+
+
 def cautions(text: str) -> list[str]:
     """Reasons to doubt the level and scores of a text that gets them."""
-    found = oddities(text)
+    # Another language also looks like gibberish, and is the better explanation.
+    found = language_warnings(text) or oddities(text)
     # Repeats and gibberish have no order either, and are the better explanation.
     if not found and bundled_detector().is_shuffled(text):
         found.append("The sentences seem to be shuffled, or unconnected. Its level and cohesion may be too high.")

@@ -49,6 +49,7 @@ _SECTIONS = {
     "word_repair": word_repair.results,
     "word_repair-kinds": word_repair.kinds,
     "word_repair-nonsense": word_repair.nonsense,
+    "word_repair-translations": word_repair.translations,
     "word_repair-examples": word_repair.examples,
     "dictionary": dictionary.results,
     "dictionary-languages": dictionary.languages,

@@ -9,11 +9,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import torch
 from accelerate import Accelerator
-from transformers import pipeline
+from lemminflect import getAllLemmas
+from spacy.lang.en.stop_words import STOP_WORDS
+from wordfreq import zipf_frequency
 
-from hubmodels.core.downloads import model_folder
+from hubmodels.documents.dictionaries.formats import read_senses
+from hubmodels.documents.dictionaries.wordnet import wordnet_folder
 from hubmodels.metrics.figures import share, table
 from hubmodels.models import WordRepairModel, WordRepairProcessor
 from hubmodels.models.word_repair.modeling_word_repair import SpellingRanker
@@ -23,12 +25,13 @@ from hubmodels.text.lexicon import is_ordinary_word, is_word, suggest, zipf
 from hubmodels.text.parsing import english, entity_recogniser, parse
 from hubmodels.text.unknown_words import Gap, word_gaps
 from hubmodels.training.correcting.misspellings import train_ranker
-from hubmodels.training.data.corpora import load_write_and_improve
+from hubmodels.training.data.corpora import find_files, load_write_and_improve
 from hubmodels.training.data.correction_sets import load_m2
 from hubmodels.training.data.odd_words import foreign_words, invented_words
 from hubmodels.training.recipes.word_repair import ranker_tables
 
-_MASKED_MODEL = "FacebookAI/roberta-base"
+_DICTIONARIES = {"Spanish": ("es", "freedict-eng-spa.index"), "French": ("fr", "eng-fra.tei")}
+_COMMON_ZIPF = 4.0
 _GAPS_PER_ESSAY = 2
 _FUNCTION_WORD_ZIPF = 6.0
 _KINDS = ("misspelt", "foreign", "invented", "name")
@@ -48,8 +51,8 @@ class Case(NamedTuple):
     meant: str
 
 
-def _repairer(folder: Path, method: str = "ranked") -> WordRepairer:
-    model = WordRepairModel.from_pretrained(folder, method=method)
+def _repairer(folder: Path, method: str = "ranked", **settings: str) -> WordRepairer:
+    model = WordRepairModel.from_pretrained(folder, method=method, **settings)
     return WordRepairer(model, WordRepairProcessor.from_pretrained(folder))
 
 
@@ -67,7 +70,8 @@ def _guess(repairer: WordRepairer) -> Callable[[Case], str]:
 
 
 def _kind(repairer: WordRepairer, case: Case) -> str:
-    return next((repair.kind for repair in repairer(case.text) if repair.start == case.start), "")
+    repairs = (found.repair for found in repairer.spellings(case.text))
+    return next((repair.kind for repair in repairs if repair.start <= case.start < repair.end), "")
 
 
 def _without_context(accelerator: Accelerator, full: WordRepairer, options: Namespace) -> WordRepairer:
@@ -98,18 +102,25 @@ def results(accelerator: Accelerator, options: Namespace) -> str:
     return table([f"Write & Improve test ({len(cases)} misspellings)", "Top-1, %", "This model's gain"], rows)
 
 
-def _nonsense(options: Namespace, make: Callable[[int, random.Random], list[str]]) -> Iterator[Case]:
-    """Sentences of the corrected test essays, each with one ordinary word replaced."""
+def _swapped(
+    options: Namespace, swap: Callable[[str, random.Random], str], can_swap: Callable[[str], bool] = bool
+) -> Iterator[Case]:
+    """Sentences of the corrected essays, each with one ordinary word replaced by what `swap` gives for it."""
     rng = random.Random(options.seed)
-    for essay in load_write_and_improve(options.data)["test"]:
+    for essay in load_write_and_improve(options.data)[options.part]:
         text = essay["text"]
         for edit in reversed(essay["edits"]):
             text = text[: edit["start"]] + edit["replacement"] + text[edit["end"] :]
-        gaps = [gap for gap in word_gaps(text, only_unknown=False) if _is_plain(gap)]
+        gaps = [gap for gap in word_gaps(text, only_unknown=False) if _is_plain(gap) and can_swap(gap.token.form)]
         for gap in rng.sample(gaps, min(_GAPS_PER_ESSAY, len(gaps))):
-            before, after = text[gap.before[0].start : gap.token.start], text[gap.token.end : gap.after[-1].end]
-            written = make(1, rng)[0]
+            before = text[gap.before[0].start : gap.token.start]
+            after = text[gap.token.end : gap.after[-1].end]
+            written = swap(gap.token.form, rng)
             yield Case(before + written + after, len(before), written, gap.token.form)
+
+
+def _nonsense(options: Namespace, make: Callable[[int, random.Random], list[str]]) -> Iterator[Case]:
+    return _swapped(options, lambda word, rng: make(1, rng)[0])
 
 
 def _is_plain(gap: Gap) -> bool:
@@ -117,24 +128,56 @@ def _is_plain(gap: Gap) -> bool:
     return bool(gap.before and gap.after) and word.isalpha() and word.islower() and is_ordinary_word(word)
 
 
-@torch.no_grad()
 def nonsense(accelerator: Accelerator, options: Namespace) -> str:
-    cases, filler = list(_nonsense(options, invented_words)), pipeline("fill-mask", str(model_folder(_MASKED_MODEL)))
-
-    def masked(case: Case) -> str:
-        found = filler(case.text.replace(case.written, "<mask>", 1), top_k=10)
-        return next((word for word in (guess["token_str"].strip() for guess in found) if word.isalpha()), "")
-
+    cases = list(_nonsense(options, invented_words))
     systems: dict[str, Callable[[Case], str]] = {
         "Always “the”": lambda case: "the",
         "The source's method": _guess(_repairer(options.model, "published")),
+        "This model without RoBERTa": _guess(_repairer(options.model, masked_model="")),
         "**This model**": _guess(_repairer(options.model)),
-        "RoBERTa-base, a masked language model": masked,
     }
     is_content = np.array([zipf(case.meant) < _FUNCTION_WORD_ZIPF for case in cases])
     right = {name: np.array([guess(c).lower() == c.meant for c in cases]) for name, guess in systems.items()}
     header = ["Word recovered, %", f"All words ({len(cases)})", f"Content words ({is_content.sum()})"]
     return table(header, [[name, share(found), share(found[is_content])] for name, found in right.items()])
+
+
+def _into(language: str, file: Path) -> dict[str, str]:
+    """Common English content words, each with the commonest translation of its first sense, as a learner's would be."""
+    found: dict[str, str] = {}
+    for sense in read_senses(file):
+        word = sense.headword
+        others = [other for other in sense.equivalents if other.isalpha() and other != word]
+        if others and zipf(word) >= _COMMON_ZIPF and word not in STOP_WORDS:
+            found.setdefault(word, max(others, key=lambda other: zipf_frequency(other, language)))
+    return found
+
+
+def _translation_cases(options: Namespace, language: str, file: str) -> list[Case]:
+    into = _into(language, find_files(options.data / "lexical", file)[0])
+    return list(_swapped(options, lambda word, rng: into[word], into.__contains__))
+
+
+def _lemmas(word: str) -> set[str]:
+    return {word, *(lemma for lemmas in getAllLemmas(word).values() for lemma in lemmas)}
+
+
+def translations(accelerator: Accelerator, options: Namespace) -> str:
+    synonyms: dict[str, set[str]] = {}
+    for sense in read_senses(wordnet_folder()):
+        synonyms.setdefault(sense.headword, set()).update(sense.equivalents)
+    published = _guess(_repairer(options.model, "published"))
+    ours = _guess(_repairer(options.model))
+    rows = []
+    for name, (language, file) in _DICTIONARIES.items():
+        cases = _translation_cases(options, language, file)
+        for system, guess in (("the source's method", published), ("**this model**", ours)):
+            found = [(case, guess(case).lower()) for case in cases]
+            is_same = [word == case.meant for case, word in found]
+            is_right = [bool(_lemmas(word) & {case.meant, *synonyms.get(case.meant, ())}) for case, word in found]
+            is_left = [word == case.written for case, word in found]
+            rows.append([f"{name} ({len(cases)}), {system}", *map(share, (is_right, is_same, is_left))])
+    return table(["Comes back, %", "The word or a synonym", "The very word", "Left as written"], rows)
 
 
 def _names(data: Path) -> Iterator[Case]:

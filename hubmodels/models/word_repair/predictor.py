@@ -22,6 +22,11 @@ class WordRepairPredictor(Predictor[Repaired]):
     def repairer(self) -> WordRepairer:
         return WordRepairer(self.model, self.processor)
 
+    @property
+    def bases(self) -> list[str]:
+        masked_model = self.model.config.masked_model
+        return [masked_model] if masked_model else []
+
     def _predict_one(self, reading: Reading) -> Repaired:
         repairs = self.repairer(reading.text)
         return Repaired(apply_edits(reading.text, repairs), repairs)

@@ -1,22 +1,29 @@
 """Gaps in sentences as word ids, with the spellings that might fill them."""
 
+import json
 import re
 import zlib
 from collections.abc import Collection, Sequence
+from functools import cached_property
+from pathlib import Path
 
 import torch
 from torch.nn.utils.rnn import pad_sequence
 from transformers import BatchFeature
+from transformers.utils import cached_file
 
+from hubmodels.core.downloads import BUNDLED
 from hubmodels.models.base import ListProcessor
 from hubmodels.models.word_repair.candidates import MAX_CANDIDATES, MAX_SLIPS, candidates
 from hubmodels.models.word_repair.configuration_word_repair import WordRepairConfig
 from hubmodels.models.word_repair.modeling_word_repair import BOUNDARY, UNKNOWN
+from hubmodels.models.word_repair.translating import Translations
 from hubmodels.text.normalise import plain
 from hubmodels.text.tokens import Token
 from hubmodels.text.unknown_words import Gap, word_gaps
 
 SPECIAL_WORDS = ("<pad>", "<s>", "<unk>")
+_TRANSLATIONS_FILE = "translations.json"
 _CONTEXT_TOKENS = 12
 
 
@@ -32,6 +39,18 @@ def words_used(text: str) -> set[str]:
 class WordRepairProcessor(ListProcessor):
     config_class = WordRepairConfig
     list_file = "words.json"
+
+    @cached_property
+    def translations(self) -> Translations:
+        """Read when a text first has a foreign word. A checkpoint without them uses the bundled one's."""
+        name = self.config.name_or_path
+        own = name and cached_file(name, _TRANSLATIONS_FILE, _raise_exceptions_for_missing_entries=False)
+        return json.loads(Path(own or BUNDLED / "word_repair" / _TRANSLATIONS_FILE).read_bytes())
+
+    def save_pretrained(self, save_directory: str | Path) -> None:
+        translations = json.dumps(self.translations, ensure_ascii=False, separators=(",", ":"))
+        super().save_pretrained(save_directory)
+        Path(save_directory, _TRANSLATIONS_FILE).write_text(translations, "utf-8")
 
     def __call__(self, text: str) -> BatchFeature:
         """One row for each unknown word of `text`, in order."""
