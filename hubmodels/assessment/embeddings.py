@@ -5,7 +5,7 @@ from collections.abc import Callable
 import torch
 from torch.nn import functional
 
-from hubmodels.assessment.topic import MULTILINGUAL_MODEL, sentence_encoder
+from hubmodels.assessment.topic import MULTILINGUAL_MODEL, TOPIC_MODEL, sentence_encoder
 from hubmodels.models.dictionary.lookup import Dictionary
 from hubmodels.models.scorer.word_vectors import WordVectors
 
@@ -19,7 +19,8 @@ PAPER_PAIRS = [
     ("house", "man"), ("warrior", "woman"), ("warrior", "man"), ("sacred", "flower"), ("sacred", "mountain"),
 ]  # fmt: skip
 IN_QUECHUA = {
-    "dog": "allqu", "lion": "puma", "llama": "llama", "alpaca": "allpaqa", "spider": "apasanka", "house": "wasi",
+    "dog": "allqu", "wolf": "lobo", "cat": "misi",
+    "lion": "puma", "llama": "llama", "alpaca": "allpaqa", "spider": "apasanka", "house": "wasi",
     "woman": "warmi", "man": "qhari", "warrior": "awqa", "sacred": "wak'a", "flower": "t'ika", "mountain": "urqu",
 }  # fmt: skip
 
@@ -31,6 +32,11 @@ def from_table(vectors: WordVectors) -> Embedding:
 def from_checkpoint(dictionary: Dictionary) -> Embedding:
     vectors = dictionary.model.vectors
     return lambda word: 0 * vectors[0] if (row := dictionary.processor.find(word)) is None else vectors[row]
+
+
+def english() -> Embedding:
+    """Not spaCy's vectors, which are pruned, so that "dog" and "cat" share one."""
+    return sentence_encoder(TOPIC_MODEL).embed
 
 
 def multilingual() -> Embedding:
@@ -52,7 +58,9 @@ def comparison(dictionary: Dictionary, embedding: Embedding | None, first: str, 
 def paper_rows(dictionary: Dictionary, embedding: Embedding | None, *, in_quechua: bool) -> list[list[str]]:
     rows = []
     for pair in PAPER_PAIRS:
-        first, second = (IN_QUECHUA.get(word, "?") if in_quechua else word for word in pair)
-        name = ", ".join(pair) + f" ({first}, {second})" * in_quechua
+        first, second = (IN_QUECHUA[word] if in_quechua else word for word in pair)
+        name = ", ".join(pair)
+        if in_quechua:
+            name += f" ({first}, {second})"
         rows.append([name, *comparison(dictionary, embedding, first, second)])
     return rows

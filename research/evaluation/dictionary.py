@@ -20,7 +20,6 @@ from hubmodels.metrics.figures import estimate, table
 from hubmodels.models import DictionaryConfig
 from hubmodels.models.dictionary.building import build_dictionary
 from hubmodels.models.dictionary.lookup import Dictionary
-from hubmodels.models.scorer.word_vectors import spacy_vectors
 from hubmodels.training.data.corpora import find_files
 
 Measure = Callable[[str, str], float | None]
@@ -43,8 +42,8 @@ def _measures(dictionary: Dictionary) -> dict[str, Measure]:
     return {"As published": partial(score, "published"), "**Weighted**": partial(score, "weighted")}
 
 
-def _spacy() -> dict[str, Measure]:
-    return {"spaCy's vectors": partial(embeddings.cosine, embeddings.from_table(spacy_vectors()))}
+def _vectors() -> dict[str, Measure]:
+    return {"MiniLM": partial(embeddings.cosine, cache(embeddings.english()))}
 
 
 def _file(options: Namespace, name: str) -> Path:
@@ -72,7 +71,7 @@ def results(accelerator: Accelerator, options: Namespace) -> str:
     bare = [sense._replace(broader=()) for sense in read_senses(wordnet_folder())]
     without = _measures(Dictionary(*build_dictionary(bare, DictionaryConfig(is_monolingual=True))))["**Weighted**"]
     published, weighted = _measures(Dictionary.open("wordnet")).values()
-    measures = _spacy() | {"As published, on WordNet": published, "Weighted, without broader terms": without}
+    measures = _vectors() | {"As published, on WordNet": published, "Weighted, without broader terms": without}
     measures["**Weighted, on WordNet**"] = weighted
     rows = [[name, *(_agreement(_scores(measure, p), p) for p in sets.values())] for name, measure in measures.items()]
     started = time.perf_counter()
@@ -84,16 +83,21 @@ def results(accelerator: Accelerator, options: Namespace) -> str:
 
 
 def languages(accelerator: Accelerator, options: Namespace) -> str:
-    vectors, rows = partial(embeddings.cosine, cache(embeddings.multilingual())), []
+    vectors = partial(embeddings.cosine, cache(embeddings.multilingual()))
+    rows = []
     for language, code in (("Spanish", "spa"), ("French", "fra")):
         pairs = pd.read_csv(_file(options, f"multi-simlex/{code}.tsv"), sep="\t", keep_default_na=False)
-        measures = _measures(Dictionary.open(_file(options, f"{code}-eng.tei")))
+        senses = read_senses(_file(options, f"{code}-eng.tei"))
+        published, weighted_alone = _measures(Dictionary(*build_dictionary(senses, DictionaryConfig()))).values()
+        measures = {"As published": published, "Weighted, without WordNet": weighted_alone}
+        measures["**Weighted**"] = _measures(Dictionary.from_senses(senses))["**Weighted**"]
         scores = {name: _scores(measure, pairs) for name, measure in measures.items()}
-        cosines, weighted = _scores(vectors, pairs), scores["**Weighted**"]
+        cosines = _scores(vectors, pairs)
+        weighted = scores["**Weighted**"]
         found = [*scores.values(), np.where(np.isnan(weighted), np.nan, cosines), cosines]
         zeros = f"{np.mean(weighted[~np.isnan(weighted)] == 0):.0%}"
         rows.append([language, *(_agreement(column, pairs) for column in found), zeros])
-    header = ["Spearman; pairs covered", "As published", "**Weighted**", "MiniLM, same pairs", "MiniLM, all pairs"]
+    header = ["Spearman; pairs covered", *measures, "MiniLM, same pairs", "MiniLM, all pairs"]
     return table([*header, "Weighted scores of 0"], rows)
 
 
@@ -117,7 +121,8 @@ def weat(measure: Measure, lists: Mapping[str, list[str]]) -> tuple[float, float
 def bias(accelerator: Accelerator, options: Namespace) -> str:
     words = json.loads(_file(options, "WEAT.json").read_bytes())
     tests = pd.read_csv(_file(options, "weat/tests.tsv"), sep="\t", index_col="test")
-    measures, cells = _measures(Dictionary.open("wordnet")) | _spacy(), dict[str, list[str]]()
+    measures = _measures(Dictionary.open("wordnet")) | _vectors()
+    cells: dict[str, list[str]] = {}
     for test, measure in product(_WEAT_TESTS, measures.values()):
         shown = "too few words"
         if found := weat(measure, {key: words[tests[key][test]] for key in "XYAB"}):

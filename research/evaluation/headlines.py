@@ -30,7 +30,7 @@ HEADLINES = {
     "tagger": Headline("tagger", "token-classification", "Write & Improve", "F0.5", "A spell checker"),
     "word_repair": Headline("word_repair", "fill-mask", "Write & Improve", "Accuracy", "A plain spell checker"),
     "dictionary": Headline(
-        "dictionary", "sentence-similarity", "SimLex-999 nouns", "Spearman", "spaCy's vectors", "Weighted, on WordNet"
+        "dictionary", "sentence-similarity", "SimLex-999 nouns", "Spearman", "MiniLM", "Weighted, on WordNet"
     ),
 }
 

@@ -56,6 +56,19 @@ def test_dictd(tmp_path):
     assert read(tmp_path / "a.index") == read(tmp_path / "a.dict.dz") == MEANT
 
 
+@pytest.mark.parametrize("separator", [" - ", " – ", "—", " = ", "=", ": ", " : ", " -> ", " → "])
+def test_a_glossary_as_people_type_it(separator, tmp_path):
+    lines = ["My words", "dog|perro, can", "", "ice cream|helado", "T-shirt|camiseta"]
+    (tmp_path / "a.txt").write_text("\r\n".join(lines).replace("|", separator), "utf-8")
+    expected = [("dog", ("perro", "can")), ("ice cream", ("helado",)), ("t-shirt", ("camiseta",))]
+    assert [(word, translations) for word, _, translations in read(tmp_path / "a.txt")] == expected
+
+
+def test_a_dash_or_colon_inside_a_gloss_separates_nothing(tmp_path):
+    (tmp_path / "a.csv").write_text("perro,dog: a pet\ngato,cat - a pet\n")
+    assert [sense[0] for sense in read(tmp_path / "a.csv")] == ["perro", "gato"]
+
+
 def test_muse_pairs(tmp_path):
     (tmp_path / "en-fr.txt").write_text("dog chien\ndog clébard\n", "utf-8")
     assert read(tmp_path / "en-fr.txt") == [("dog", True, ("chien",)), ("dog", True, ("clébard",))]

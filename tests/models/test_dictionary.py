@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from hubmodels.assessment import embeddings
 from hubmodels.cli import main
-from hubmodels.core.errors import InputError
-from hubmodels.documents.dictionaries.senses import glossed
+from hubmodels.core.errors import InputError, ModelUnavailableError
+from hubmodels.documents.dictionaries.senses import Sense, glossed
 from hubmodels.models import DictionaryConfig
-from hubmodels.models.dictionary.building import build_dictionary
+from hubmodels.models.dictionary.building import build_dictionary, with_concepts
 from hubmodels.models.dictionary.lookup import Dictionary
 from hubmodels.models.dictionary.paths import joining_paths
 from hubmodels.training.recipes import dictionary as recipe
@@ -22,7 +22,13 @@ ENTRIES = "ako\tn\tdog, hound\nbelu\tn\thound, wolf\nciri\tn\twolf, jackal\ndumo
 
 
 @pytest.fixture
-def file(tmp_path):
+def file(tmp_path, monkeypatch):
+    """Read as on a computer that cannot get WordNet."""
+
+    def no_wordnet():
+        raise ModelUnavailableError("Could not download WordNet.")
+
+    monkeypatch.setattr("hubmodels.models.dictionary.lookup.wordnet_folder", no_wordnet)
     (tmp_path / "words.tsv").write_text(ENTRIES)
     return tmp_path / "words.tsv"
 
@@ -63,6 +69,51 @@ def test_neighbours_and_paths(file):
     assert Dictionary.open(file, reverse=True).neighbours("dog")[0][0] == "hound"
     with pytest.raises(InputError, match="Near spellings: belu"):
         dictionary.neighbours("bellu")
+
+
+def test_glosses_that_share_no_word_meet_in_an_english_dictionary(tmp_path):
+    kinds = {"dog": "canine", "wolf": "canine", "canine": "animal", "animal": "animal", "stone": "stone"}
+    english = [Sense(word, True, (word,), "", (broader,)) for word, broader in kinds.items()]
+    senses = [glossed(word, "n", gloss) for word, gloss in (("ako", "dog"), ("belu", "wolf"), ("dumo", "stone"))]
+    alone = build_dictionary(senses, DictionaryConfig())
+    assert Dictionary(*alone).similarity("ako", "belu").score == 0
+    for part in with_concepts(alone, build_dictionary(english, DictionaryConfig(is_monolingual=True))):
+        part.save_pretrained(tmp_path)
+    joined = Dictionary.open(tmp_path)
+    scores = [joined.similarity("ako", word).score for word in ("ako", "belu", "dumo")]
+    assert scores[0] == pytest.approx(1)
+    assert scores[0] > scores[1] > scores[2] == 0
+    assert [word for word, _ in joined.neighbours("ako")] == ["belu"]
+    assert [step.word for step in joining_paths(joined, "ako", "belu")[0]] == ["ako", "dog", "canine", "wolf", "belu"]
+
+
+def test_a_file_says_when_it_is_read_without_wordnet(file, caplog):
+    Dictionary.open(file)
+    assert "Could not download WordNet" in caplog.text
+
+
+def test_inflected_forms_are_looked_up_but_a_headword_comes_first():
+    senses = [glossed(word, "", "cosa") for word in ("dog", "go", "glass", "glasses", "child")]
+    processor = build_dictionary(senses, DictionaryConfig())[1]
+    found = [processor.headwords[processor.find(word)] for word in ("Dogs", "went", "glasses", "children")]
+    assert found == ["dog", "go", "glasses", "child"]
+    assert Dictionary.open().similarity("allqukunapaq", "allqu").score == pytest.approx(1, abs=1e-3)
+
+
+def test_the_papers_pairs_get_scores_in_quechua():
+    def score(*pair):
+        return Dictionary.open().similarity(*map(embeddings.IN_QUECHUA.get, pair)).score
+
+    assert None not in [score(*pair) for pair in embeddings.PAPER_PAIRS]
+    assert score("llama", "alpaca") > score("llama", "spider") + 0.02
+    assert score("dog", "wolf") > score("dog", "cat") > 0
+
+
+def test_a_second_file_adds_only_the_words_that_the_first_lacks(file, tmp_path):
+    (tmp_path / "more.tsv").write_text("ako\tcat\ngito\tcat\nradio\tradio\n")
+    recipe.main(["--dictionary", str(file), "--add", str(tmp_path / "more.tsv"), "--out", str(tmp_path / "built")])
+    built = Dictionary.open(tmp_path / "built")
+    assert (built.entry("ako"), built.entry("gito"), built.processor.find("radio")) == (["dog", "hound"], ["cat"], None)
 
 
 def similarity(monkeypatch, capsys, text, *arguments):

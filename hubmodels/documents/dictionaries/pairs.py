@@ -11,7 +11,7 @@ def word_rows(text: str, width: int) -> list[list[str]]:
     """The cells of every line. A blank line has none, and a title above pairs has one."""
     lines = re.split("\r\n|\r|\n", text.rstrip())
     if width == 1 or not text.strip():
-        return [[line.strip()] * bool(line.strip()) for line in lines if text.strip()]
+        return [[line.strip()] if line.strip() else [] for line in lines if text.strip()]
     try:
         rows = {number: _without_blank_end(cells) for number, cells in table_rows(text)}
     except (InputError, csv.Error) as error:

@@ -11,6 +11,10 @@ from hubmodels.core.errors import InputError
 from hubmodels.documents.dictionaries.senses import WORD_CLASSES, Sense, glossed, headword_key
 
 _SEPARATORS = "\t;,| "
+# As people type a glossary: "dog - perro", "dog = perro", "dog: perro".
+_TYPED_SEPARATOR = re.compile(
+    r"^([^\t\r\n;|]{1,100}?)(?: {1,40}(?:-+>?|=>) +| {0,40}[–—=→] *| ?: +)(?=\S)", re.MULTILINE
+)
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 _TITLE_ROWS = 10
 _HEADWORD_WORDS = 4
@@ -23,12 +27,16 @@ Rows = list[tuple[int, list[str]]]
 
 def table_rows(text: str) -> Rows:
     """Numbered rows that are not blank, cut at the first separator that nearly all of them have."""
+    lines = [line for line in text.splitlines() if line.strip()]
+    typed = [found[1] for line in lines if (found := _TYPED_SEPARATOR.match(line))]
+    if 2 * sum("," not in headword for headword in typed) > len(lines):
+        text = _TYPED_SEPARATOR.sub("\\1\t", text)
     for separator in _SEPARATORS:
         rows = _cut(text, separator, csv.QUOTE_NONE if separator in "\t " else csv.QUOTE_MINIMAL)
         rows = _unquoted(rows) if separator in "\t " else rows
         if 2 * sum(len(cells) > 1 for _, cells in rows) > len(rows):
             return rows
-    raise InputError("It has no two columns, with a tab, comma, semicolon or space between them.")
+    raise InputError("It has no two columns, with a tab, comma, semicolon, dash or space between them.")
 
 
 def _cut(text: str, separator: str, quoting: Any) -> Rows:
@@ -51,7 +59,10 @@ def _unquoted(rows: Rows) -> Rows:
 def table_senses(text: str) -> Iterator[Sense]:
     rows = table_rows(text)
     first = next((at for at, (_, cells) in enumerate(rows[:_TITLE_ROWS]) if _is_header(cells)), None)
-    header, rows = ([], rows) if first is None else (rows[first][1], rows[first + 1 :])
+    header = []
+    if first is not None:
+        header = rows[first][1]
+        rows = rows[first + 1 :]
     rows = [(number, cells) for number, cells in rows if cells != header]
     if not header and "\t" not in text and 2 * sum(_is_prose(cells) for _, cells in rows) > len(rows):
         raise InputError("It looks like ordinary text. A dictionary has a word and its translation on each line.")

@@ -12,7 +12,9 @@ class DictionaryConfig(VersionedConfig):
 
     In a monolingual dictionary the terms are the headwords. `measure` is "published" (sets of nouns,
     scores to 2.25) or "weighted" (a cosine, to 1). The weights after `second_layer` apply when the graph
-    is built. With a `vector_size`, the model also holds a vector for each headword, for comparison.
+    is built. English terms lead on to `num_concepts` words of WordNet, which give `concept_share` of the
+    weighted measure. A word that is no headword is looked up without its `suffixes`. With a `vector_size`,
+    the model also holds a vector for each headword, for comparison.
     """
 
     model_type = "hubmodels-dictionary"
@@ -20,9 +22,13 @@ class DictionaryConfig(VersionedConfig):
     num_words: int = 1
     num_terms: int = 1
     num_edges: int = 1
+    num_concepts: int = 0
+    num_concept_edges: int = 0
+    suffixes: tuple[str, ...] | list[str] = ("s", "es")
     is_monolingual: bool = False
     vector_size: int = 0
     measure: str = MEASURES[0]
+    concept_share: float = 0.7
     second_layer: float = 1.0
     equivalent_weight: float = 0.7
     broader_weight: float = 0.5

@@ -22,7 +22,7 @@ class DictionaryOutput(ModelOutput):
 
 
 class Meaning(NamedTuple):
-    """A sparse vector over the terms. A term that is listed twice has the sum of its weights."""
+    """A sparse vector over the terms, and then the concepts. A term that is listed twice has the sum of its weights."""
 
     terms: torch.Tensor
     weights: torch.Tensor
@@ -32,7 +32,10 @@ class Meaning(NamedTuple):
 
 
 class DictionaryModel(StrictModel):
-    """Edges are in order of headword; `word_starts` cuts them by headword, and `term_starts` cuts `by_term`."""
+    """Edges are in order of headword; `word_starts` cuts them by headword, and `term_starts` cuts `by_term`.
+
+    `concept_starts` cuts `concept_ids` and `concept_weights` by term.
+    """
 
     config_class = DictionaryConfig
     config: DictionaryConfig
@@ -43,6 +46,9 @@ class DictionaryModel(StrictModel):
     by_term: torch.Tensor
     is_noun: torch.Tensor
     vectors: torch.Tensor
+    concept_starts: torch.Tensor
+    concept_ids: torch.Tensor
+    concept_weights: torch.Tensor
 
     def __init__(self, config: DictionaryConfig) -> None:
         super().__init__(config)
@@ -51,6 +57,11 @@ class DictionaryModel(StrictModel):
             self.register_buffer(name, torch.zeros(size, dtype=torch.int32))
         self.register_buffer("is_noun", torch.zeros(config.num_edges, dtype=torch.bool))
         self.register_buffer("vectors", torch.zeros(config.num_words, config.vector_size))
+        if config.num_concepts:
+            self.register_buffer("concept_starts", torch.zeros(config.num_terms + 1, dtype=torch.int32))
+            id_type = torch.int16 if config.num_concepts <= torch.iinfo(torch.int16).max else torch.int32
+            self.register_buffer("concept_ids", torch.zeros(config.num_concept_edges, dtype=id_type))
+            self.register_buffer("concept_weights", torch.zeros(config.num_concept_edges))
         self.weights = nn.Parameter(torch.zeros(config.num_edges), requires_grad=False)
         self.post_init()
 
@@ -64,27 +75,51 @@ class DictionaryModel(StrictModel):
         return DictionaryOutput(torch.stack(scores) if scores else self.weights.new_zeros(0))
 
     def spread(self, meaning: Meaning) -> torch.Tensor:
-        """One number for each term of the dictionary."""
-        return self.weights.new_zeros(self.config.num_terms).scatter_add_(0, meaning.terms, meaning.weights)
+        """One number for each term and concept of the dictionary."""
+        size = self.config.num_terms + self.config.num_concepts
+        return self.weights.new_zeros(size).scatter_add_(0, meaning.terms, meaning.weights)
+
+    def entry(self, word: int) -> Meaning:
+        """The first layer."""
+        edges = self._edges(word)
+        return Meaning(self.edge_terms[edges].long(), self.weights[edges])
+
+    def _edges(self, word: int) -> slice:
+        return slice(*self.word_starts[word : word + 2].tolist())
 
     def meaning(self, word: int, measure: str | None = None) -> Meaning:
         """Either measure is the dot product of two of these."""
-        edges = slice(*self.word_starts[word : word + 2].tolist())
-        first = Meaning(self.edge_terms[edges].long(), self.weights[edges])
+        first = self.entry(word)
         if (measure or self.config.measure) == "published":
-            nouns = first.terms[self.is_noun[edges]]
-            if not len(nouns):
-                return Meaning(first.terms, first.weights * torch.nan)
-            first = Meaning(nouns, first.weights.new_full(nouns.shape, len(nouns) ** -0.5))
-            second = self._second_layer(first, only_nouns=True).terms.unique()
-            weights = first.weights.new_full(second.shape, PUBLISHED_SECOND_LAYER / max(1, len(second)) ** 0.5)
-            return Meaning(torch.cat([nouns, second]), torch.cat([first.weights, weights]))
-        layer, share = self._second_layer(first, only_nouns=False), self.config.second_layer
-        spread = self.spread(layer)
-        lengths = float(first.weights.norm()), float(layer.dot(spread)) ** 0.5
-        length = (1 + share**2 + 2 * share * float(first.dot(spread)) / lengths[0] / lengths[1]) ** 0.5
-        scaled = [first.weights / (lengths[0] * length), layer.weights * (share / lengths[1] / length)]
-        return Meaning(torch.cat([first.terms, layer.terms]), torch.cat(scaled))
+            return self._published(first, self.is_noun[self._edges(word)])
+        second = self._second_layer(first, only_nouns=False)
+        own = self._mixed((1.0, self._unit(first)), (self.config.second_layer, self._unit(second)))
+        if not self.config.num_concepts:
+            return own
+        share = self.config.concept_share
+        return self._mixed(((1 - share) ** 0.5, own), (share**0.5, self._unit(self.concepts(first))))
+
+    def concepts(self, terms: Meaning) -> Meaning:
+        """What WordNet says of these terms."""
+        places, origins = _ranges(self.concept_starts, terms.terms)
+        weights = terms.weights.take(origins) * self.concept_weights.take(places)
+        return Meaning(self.concept_ids.take(places).long() + self.config.num_terms, weights)
+
+    def _unit(self, meaning: Meaning) -> Meaning:
+        return Meaning(meaning.terms, meaning.weights / meaning.dot(self.spread(meaning)).sqrt())
+
+    def _mixed(self, *parts: tuple[float, Meaning]) -> Meaning:
+        terms = torch.cat([part.terms for _, part in parts])
+        return self._unit(Meaning(terms, torch.cat([share * part.weights for share, part in parts])))
+
+    def _published(self, entry: Meaning, is_noun: torch.Tensor) -> Meaning:
+        nouns = entry.terms[is_noun]
+        if not len(nouns):
+            return Meaning(entry.terms, entry.weights * torch.nan)
+        first = Meaning(nouns, entry.weights.new_full(nouns.shape, len(nouns) ** -0.5))
+        second = self._second_layer(first, only_nouns=True).terms.unique()
+        weights = first.weights.new_full(second.shape, PUBLISHED_SECOND_LAYER / max(1, len(second)) ** 0.5)
+        return Meaning(torch.cat([nouns, second]), torch.cat([first.weights, weights]))
 
     def _second_layer(self, first: Meaning, *, only_nouns: bool) -> Meaning:
         """Translate each term back, and look those headwords up."""
@@ -94,13 +129,16 @@ class DictionaryModel(StrictModel):
             back = self.by_term.take(places).long()
             weights = self.weights.take(back)
             totals = torch.zeros_like(shares).scatter_add_(0, origins, weights)
-            words, shares = self.edge_words.take(back).long(), (shares / totals).take(origins) * weights
+            words = self.edge_words.take(back).long()
+            shares = (shares / totals).take(origins) * weights
             if only_nouns:
-                words, shares = words[self.is_noun[back]], shares[self.is_noun[back]]
+                words = words[self.is_noun[back]]
+                shares = shares[self.is_noun[back]]
         edges, origins = _ranges(self.word_starts, words)
         if only_nouns:
             kept = self.is_noun.take(edges).nonzero()[:, 0]
-            edges, origins = edges.take(kept), origins.take(kept)
+            edges = edges.take(kept)
+            origins = origins.take(kept)
         return Meaning(self.edge_terms.take(edges).long(), shares.take(origins) * self.weights.take(edges))
 
 

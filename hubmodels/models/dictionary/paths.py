@@ -13,21 +13,28 @@ class Step(NamedTuple):
 Route = tuple[float, list[Step]]
 
 
-def joining_paths(dictionary: Dictionary, first: str, second: str, count: int = 8) -> list[list[Step]]:
-    """The strongest paths, each through a different term that both words reach within two layers."""
+def joining_paths(dictionary: Dictionary, first: str, second: str, count: int = 3) -> list[list[Step]]:
+    """The strongest paths, each through a different word that both reach, in the dictionary or on through WordNet."""
     left, right = (_routes(dictionary, dictionary.processor.headword_id(word)) for word in (first, second))
     shared = sorted(left.keys() & right.keys(), key=lambda term: (-left[term][0] * right[term][0], term))
     paths = [left[term][1] + right[term][1][-2::-1] for term in shared]
     return [list(path) for path in dict.fromkeys(map(tuple, paths)) if len(set(path)) == len(path)][:count]
 
 
-def _routes(dictionary: Dictionary, word: int) -> dict[int, Route]:
-    """The best way from a headword to each term."""
-    model, processor = dictionary.model, dictionary.processor
+def _routes(dictionary: Dictionary, word: int) -> dict[str, Route]:
+    """The best way from a headword to each term and concept."""
+    model = dictionary.model
+    processor = dictionary.processor
 
     def entry(headword: int) -> dict[int, float]:
-        edges = slice(*model.word_starts[headword : headword + 2].tolist())
-        return dict(zip(model.edge_terms[edges].tolist(), model.weights[edges].tolist(), strict=True))
+        terms, weights = model.entry(headword)
+        return dict(zip(terms.tolist(), weights.tolist(), strict=True))
+
+    def concepts(term: int) -> dict[int, float]:
+        if not model.config.num_concepts:
+            return {}
+        edges = slice(*model.concept_starts[term : term + 2].tolist())
+        return dict(zip(model.concept_ids[edges].tolist(), model.concept_weights[edges].tolist(), strict=True))
 
     def back(term: int) -> dict[int, float]:
         if model.config.is_monolingual:
@@ -36,17 +43,24 @@ def _routes(dictionary: Dictionary, word: int) -> dict[int, Route]:
         shares = model.weights[edges] / model.weights[edges].sum()
         return dict(zip(model.edge_words[edges].tolist(), shares.tolist(), strict=True))
 
-    def to_term(steps: list[Step], term: int) -> list[Step]:
-        step = Step(processor.terms[term], model.config.is_monolingual)
+    def extended(steps: list[Step], term: str) -> list[Step]:
+        step = Step(term, model.config.is_monolingual)
         return steps if step == steps[-1] else [*steps, step]
 
+    def offer(weight: float, steps: list[Step], term: str) -> None:
+        if weight > routes.get(term, (0.0,))[0]:
+            routes[term] = weight, extended(steps, term)
+
     start = [Step(processor.headwords[word], True)]
-    direct = {term: (weight, to_term(start, term)) for term, weight in entry(word).items()}
-    routes: dict[int, Route] = {}
-    for term, (weight, steps) in direct.items():
+    direct: dict[str, Route] = {}
+    routes: dict[str, Route] = {}
+    for term, weight in entry(word).items():
+        steps = extended(start, processor.terms[term])
+        direct[processor.terms[term]] = weight, steps
+        for concept, share in concepts(term).items():
+            offer(weight * share, steps, processor.concepts[concept])
         for other, share in back(term).items():
             onward = steps if model.config.is_monolingual else [*steps, Step(processor.headwords[other], True)]
             for reached, last in entry(other).items():
-                if weight * share * last > routes.get(reached, (0.0,))[0]:
-                    routes[reached] = weight * share * last, to_term(onward, reached)
+                offer(weight * share * last, onward, processor.terms[reached])
     return routes | direct

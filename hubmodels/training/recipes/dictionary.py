@@ -14,7 +14,8 @@ from wordfreq import top_n_list
 
 from hubmodels.core.errors import HubmodelsError, InputError
 from hubmodels.documents import read_text
-from hubmodels.documents.dictionaries.senses import headword_key
+from hubmodels.documents.dictionaries.formats import read_senses
+from hubmodels.documents.dictionaries.senses import Sense, headword_key
 from hubmodels.models.dictionary.lookup import Dictionary
 
 _VECTOR_SIZE = 100
@@ -50,9 +51,21 @@ def text_vectors(headwords: Sequence[str], lines: Sequence[str], endings: Sequen
     return torch.stack([vectors[ids[word]] if word in ids else 0 * vectors[0] for word in headwords])
 
 
+def joined(files: Sequence[Path], reverse: bool) -> list[Sense]:
+    """Each headword's senses from the first file that has it. A word that is left untranslated says nothing."""
+    senses = read_senses(files[0], reverse=reverse)
+    for file in files[1:]:
+        known = {sense.headword for sense in senses}
+        new = (sense for sense in read_senses(file, reverse=reverse) if sense.headword not in known)
+        senses += [sense for sense in new if sense.equivalents != (sense.headword,)]
+    return senses
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--dictionary", required=True, help="a dictionary's file, or wordnet")
+    parser.add_argument("--add", type=Path, nargs="*", default=[], help="more files, for the words that it lacks")
+    parser.add_argument("--suffixes", nargs="*", help="those that a word may have and its headword lacks")
     parser.add_argument("--out", type=Path, required=True, help="folder for the checkpoint")
     parser.add_argument("--reverse", action="store_true", help="make the translations the headwords")
     parser.add_argument("--text", type=Path, help="running text, to learn vectors from for comparison")
@@ -60,7 +73,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--endings", nargs="*", default=[], help="those that headwords lose when inflected")
     options = parser.parse_args(arguments)
     try:
-        dictionary = Dictionary.open(options.dictionary, reverse=options.reverse)
+        if options.add:
+            dictionary = Dictionary.from_senses(joined([Path(options.dictionary), *options.add], options.reverse))
+        else:
+            dictionary = Dictionary.open(options.dictionary, reverse=options.reverse)
+        if options.suffixes is not None:
+            dictionary.model.config.suffixes = options.suffixes
         if options.text:
             other = set(top_n_list(options.skip_language, _FUNCTION_WORDS) if options.skip_language else ())
             lines = [line for line in read_text(options.text).splitlines() if len(other & {*line.lower().split()}) < 2]
