@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+from lemminflect import getAllLemmas
 from spacy.tokens import Token
 from wordfreq import top_n_list, word_frequency
 
@@ -55,7 +56,7 @@ class Profile:
 
 def vocabulary_profile(text: ParsedText, lists: WordLists) -> Profile:
     tokens = [token for token in text.doc if _counts(token)]
-    forms = [{american(token.lower_), american(token.lemma_)} for token in tokens]
+    forms = list(map(_forms, tokens))
     levels = [min((lists.levels[form] for form in found if form in lists.levels), default=UNLISTED) for found in forms]
     ranks = [min(_ranks().get(form, _BANDS[-1]) for form in found) for found in forms]
     total = max(1, len(tokens))
@@ -71,6 +72,13 @@ def vocabulary_profile(text: ParsedText, lists: WordLists) -> Profile:
         list(academic.values()),
         _overused(tokens),
     )
+
+
+def _forms(token: Token) -> set[str]:
+    """Whoever knows "learn" knows "learning", though a list may have that noun at a higher level."""
+    is_participle = token.lower_.endswith(("ing", "ed"))
+    verbs = getAllLemmas(token.lower_, "VERB").get("VERB", ()) if is_participle else ()
+    return set(map(american, (token.lower_, token.lemma_, *verbs)))
 
 
 def _counts(token: Token) -> bool:

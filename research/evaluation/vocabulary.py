@@ -1,8 +1,8 @@
 """Figures for the vocabulary scorer, and the source's two approaches at full size."""
 
 import random
-import tempfile
 from argparse import Namespace
+from copy import copy, deepcopy
 
 import numpy as np
 from accelerate import Accelerator
@@ -16,9 +16,7 @@ from hubmodels.training.data.odd_words import foreign_words, invented_words
 from hubmodels.training.recipes.vocabulary import (
     BATCH_SIZE,
     PUBLISHED_SETTINGS,
-    trained,
     untrained,
-    vocabulary_parser,
     vocabulary_table,
     with_reading,
 )
@@ -52,21 +50,21 @@ def results(accelerator: Accelerator, options: Namespace) -> str:
 
 
 def stuffing(accelerator: Accelerator, options: Namespace) -> str:
-    """What words that are not English earn, beside the same recipe without repair or its penalty."""
-    with tempfile.TemporaryDirectory() as out:
-        recipe = vocabulary_parser().parse_args(["--data", str(options.data), "--out", out])
-        unguarded = VocabularyConfig(repairs_words=False, faults=())
-        systems = [trained(accelerator, unguarded, recipe), _loaded(options)]
+    """What words that are not English earn, beside the same weights without repair or its penalty."""
+    model, processor = _loaded(options)
+    unguarded = deepcopy(model)
+    unguarded.config.update({"repairs_words": False, "faults": ()})
+    plain = copy(processor)
+    plain.config = unguarded.config
+    systems = [(unguarded, plain), (model, processor)]
     essays, rng = load_ellipse(options.data)[options.part], random.Random(options.seed)
-    before, labels = [_scores(*system, essays) for system in systems], list(essays["vocabulary"])
-    rows = [[f"MSE, all {len(essays):,} essays", *(estimate(mean_squared_error, labels, found) for found in before)]]
-    chosen = rng.sample(range(len(essays)), min(_STUFFED_ESSAYS, len(essays)))
+    chosen = essays.select(rng.sample(range(len(essays)), min(_STUFFED_ESSAYS, len(essays))))
+    before = [_scores(*system, chosen) for system in systems]
+    rows = []
     for kind, words in _STUFFING.items():
         for part in (0.02, 0.1):
-            changed = Dataset.from_list(
-                [e | {"text": stuffed(words, part)(e["text"], rng)} for e in essays.select(chosen)]
-            )
-            gains = [_scores(*system, changed) - found[chosen] for system, found in zip(systems, before, strict=True)]
+            changed = Dataset.from_list([e | {"text": stuffed(words, part)(e["text"], rng)} for e in chosen])
+            gains = [_scores(*system, changed) - found for system, found in zip(systems, before, strict=True)]
             rows.append([f"{part:.0%} more words, {kind}: mean change", *(estimate(np.mean, gain) for gain in gains)])
             counted = (f"{share(gain > _ROUNDING)}; most {gain.max():.2f}" for gain in gains)
             rows.append(["… essays that gain anything, %", *counted])

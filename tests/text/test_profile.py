@@ -66,3 +66,10 @@ def test_a_saved_word_list_knows_both_spellings():
     levels = [word.level for word in found.words]
     assert "unlisted" not in levels
     assert levels[3::2] == levels[4::2]
+
+
+def test_everyday_words_are_not_called_hard():
+    text = "i think that learning is fun, and i have friendly teachers. Sometimes i need energy."
+    levels = {text[word.start : word.end]: word.level for word in profile(text).words}
+    assert [levels[word] for word in ("i", "learning", "friendly", "Sometimes")] == ["A1", "A1", "A2", "A2"]
+    assert levels["energy"] == "B1"

@@ -1,4 +1,4 @@
-"""Essays as counts of words and character n-grams."""
+"""Essays as counts of words and their pairs, and as measures of their vocabulary."""
 
 import json
 import re
@@ -6,7 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch.nn.utils.rnn import pad_sequence
@@ -17,19 +19,22 @@ from hubmodels.core.downloads import BUNDLED
 from hubmodels.models.base import ListProcessor
 from hubmodels.models.predictor import Predictors
 from hubmodels.models.vocabulary.configuration_vocabulary import VocabularyConfig
+from hubmodels.models.vocabulary.word_measures import WORD_MEASURES, PairCounts, word_measures, words_and_marks
 from hubmodels.text.edits import Repair, apply_edits
 from hubmodels.text.lexicon import american
 from hubmodels.text.normalise import plain
 from hubmodels.text.profile import WordLists
-from hubmodels.text.statistics import statistics_table
+from hubmodels.text.statistics import statistics_table, text_statistics
 
 _LISTS_FILE = "word_lists.json"
+_PAIRS_FILE = "word_pairs.json"
 _LEAST_CONFIDENCE = 0.5
 
 
 def read_as(text: str, config: VocabularyConfig, models: Predictors) -> str:
     """The text that the model scores. A guess would earn credit, so an unknown word is respelt or else left out."""
-    repairs = models["word_repair"].repairer(text) if config.repairs_words else []
+    found = models["word_repair"].repairer.spellings(text) if config.repairs_words else []
+    repairs = [spellings.repair for spellings in found]
     return apply_edits(
         text, [repair if _is_respelling(repair) else replace(repair, replacement="") for repair in repairs]
     )
@@ -44,6 +49,8 @@ def count_terms(text: str, config: VocabularyConfig) -> Counter[str]:
     text = plain(text).lower()
     words = re.findall(r"\b\w\w+\b", text) if config.weighting == "corpus" else re.sub(r"[^\w ]", "", text).split()
     counts = Counter(words)
+    if config.word_pairs:
+        counts.update(map(" ".join, pairwise(words_and_marks(text))))
     for size in config.character_ngrams:
         counts.update("#" + text[start : start + size] for start in range(len(text) - size + 1))
     return counts
@@ -59,17 +66,27 @@ class VocabularyProcessor(ListProcessor):
 
     @cached_property
     def word_lists(self) -> WordLists:
-        """For the vocabulary profile. A model that was trained without them uses the bundled one's."""
-        name = self.config.name_or_path
-        own = name and cached_file(name, _LISTS_FILE, _raise_exceptions_for_missing_entries=False)
-        lists = json.loads(Path(own or BUNDLED / "vocabulary" / _LISTS_FILE).read_bytes())
+        """For the vocabulary profile, and the measures of level."""
+        lists = self._own_or_bundled(_LISTS_FILE)
         # A saved list may hold a British spelling that `american` has since learnt.
         levels = {american(word): level for word, level in lists["levels"].items()}
         return WordLists(levels, frozenset(map(american, lists["academic"])))
 
+    @cached_property
+    def pair_counts(self) -> PairCounts:
+        return self._own_or_bundled(_PAIRS_FILE)
+
+    def _own_or_bundled(self, file: str) -> Any:
+        """A model that was trained without this file uses the bundled one's."""
+        name = self.config.name_or_path
+        own = name and cached_file(name, file, _raise_exceptions_for_missing_entries=False)
+        return json.loads(Path(own or BUNDLED / "vocabulary" / file).read_bytes())
+
     def save_pretrained(self, save_directory: str | Path) -> None:
         lists = {"levels": self.word_lists.levels, "academic": sorted(self.word_lists.academic)}
+        pairs = json.dumps(self.pair_counts, separators=(",", ":"))
         super().save_pretrained(save_directory)
+        Path(save_directory, _PAIRS_FILE).write_text(pairs, "utf-8")
         Path(save_directory, _LISTS_FILE).write_text(json.dumps(lists), "utf-8")
 
     def __call__(self, texts: str | Sequence[str], as_read: Sequence[str] | None = None) -> BatchFeature:
@@ -86,7 +103,14 @@ class VocabularyProcessor(ListProcessor):
             {
                 "input_ids": padded[..., 0],
                 "counts": padded[..., 1].float(),
-                "features": torch.tensor(statistics_table(as_read, self.config.statistics)),
+                "features": torch.tensor(list(map(self._features, as_read))),
                 "faults": torch.tensor(statistics_table(texts, self.config.faults)),
             }
         )
+
+    def _features(self, text: str) -> list[float]:
+        names = self.config.statistics
+        measures = text_statistics(text) if names else {}
+        if not set(names).isdisjoint(WORD_MEASURES):
+            measures |= word_measures(text, self.word_lists, self.pair_counts)
+        return [measures[name] for name in names]

@@ -17,7 +17,7 @@ from hubmodels.models import VocabularyConfig, VocabularyModel, VocabularyProces
 from hubmodels.models.predictor import Predictors
 from hubmodels.models.vocabulary.processing_vocabulary import count_terms, read_as
 from hubmodels.training.data.own_data import load_scored
-from hubmodels.training.data.word_lists import load_word_lists
+from hubmodels.training.data.word_lists import load_pair_counts, load_word_lists
 from hubmodels.training.running.loop import Settings
 from hubmodels.training.running.options import checkpoint_file, run, training_parser
 from hubmodels.training.running.tables import Table, fit_table, save_in_half_precision
@@ -54,7 +54,11 @@ def untrained(config: VocabularyConfig, train: Dataset) -> tuple[VocabularyModel
     model = VocabularyModel(config)
     model.idf.copy_(torch.tensor(list(idf.values())))
     # Starting at the mean keeps the final ReLU alive.
-    torch.nn.init.constant_(model.get_parameter(f"layers.{len(model.layers) - 1}.bias"), fmean(train["vocabulary"]))
+    bias = model.get_parameter(f"layers.{len(model.layers) - 1}.bias" if model.layers else "terms_bias")
+    if not model.layers:  # A linear model has no symmetry to break, and rare terms would keep their noise.
+        for weight in model.parameters():
+            torch.nn.init.zeros_(weight)
+    torch.nn.init.constant_(bias, fmean(train["vocabulary"]))
     return model, VocabularyProcessor(config, list(idf))
 
 
@@ -75,10 +79,13 @@ def trained(
         processor = VocabularyProcessor.from_pretrained(options.start_from)
     else:
         model, processor = untrained(config, essays[0])
+        if (options.data / "cefr/cefrj").is_dir():
+            processor.word_lists = load_word_lists(options.data)
+            processor.pair_counts = load_pair_counts(options.data)
     training, dev = (vocabulary_table(processor, part) for part in essays)
     if model.config.statistics and not options.start_from:
         model.standardiser.fit(training["features"])
-    settings = Settings(options.learning_rate, weight_decay=0.3, evaluate_every=100)
+    settings = Settings(options.learning_rate, weight_decay=0.1, evaluate_every=100)
     settings = replace(PUBLISHED_SETTINGS if options.published else settings, seed=options.seed)
     saved = checkpoint_file(options, "vocabulary")
     fit_table(
@@ -91,13 +98,11 @@ def train(accelerator: Accelerator, options: Namespace) -> None:
     config = VocabularyConfig.published(options.published) if options.published else VocabularyConfig()
     config = VocabularyConfig.from_pretrained(options.start_from) if options.start_from else config
     model, processor = trained(accelerator, config, options)
-    if (options.data / "cefr/cefrj").is_dir():
-        processor.word_lists = load_word_lists(options.data)
     save_in_half_precision(accelerator, model, processor, options.out)
 
 
 def vocabulary_parser() -> ArgumentParser:
-    parser = training_parser(__doc__, epochs=8, learning_rate=1e-3)
+    parser = training_parser(__doc__, epochs=8, learning_rate=3e-3)
     parser.add_argument("--published", choices=["corpus", "general"], help="the source's approach A or B, full size")
     return parser
 
