@@ -10,7 +10,7 @@ from transformers import AutoProcessor, Pipeline
 from hubmodels.core.devices import best_device
 from hubmodels.core.errors import InputError
 from hubmodels.core.registry import KINDS
-from hubmodels.text.screening import cautions, refusal
+from hubmodels.text.screening import cautions, language_warnings, refusal
 
 Result = dict[str, Any]
 _BATCH_SIZE = 8
@@ -74,7 +74,8 @@ class TextPipeline(BatchPipeline):
         refusals = [refusal(text, needs_english=predictor.needs_english) for text in input_tensors]
         texts = [text for text, reason in zip(input_tensors, refusals, strict=True) if not reason]
         results = (
-            predictor.as_data(result) | {"warnings": cautions(text) if predictor.gives_marks else []}
+            predictor.as_data(result)
+            | {"warnings": cautions(text) if predictor.gives_marks else language_warnings(text)}
             for text, result in zip(texts, predictor.predict(texts, **options), strict=True)
         )
         nothing = {field.name: None for field in fields(predictor.result)}

@@ -27,3 +27,14 @@ EXAMPLES = {
         "they once took for granted."
     ),
 }
+
+REPAIR_EXAMPLES = {
+    "Spanish words": (
+        "My class is interesante and the film was very bueno. On Saturday I went to the playa with my abuela. "
+        "We ate arroz con pollo and a soup called sancocho."
+    ),
+    "French words": "I share a chambre with my frère. Our voisins have two chiens, and they are very gentils.",
+    "Slips and invented words": (
+        "u are not cool. Becuase my frend Ngozika was thirsty, she drank a glass of zorbelunkit and goed home."
+    ),
+}

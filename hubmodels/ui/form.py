@@ -1,6 +1,6 @@
 """The layout that every tab shares: an essay on the left, what the models say beside and below it."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import NamedTuple
 
 import gradio as gr
@@ -39,7 +39,15 @@ class Request(NamedTuple):
 Respond = Callable[[Request], Panels | Iterator[Panels]]
 
 
-def essay_form(name: str, about: str, button: str, respond: Respond, *, has_modes: bool = False) -> None:
+def essay_form(
+    name: str,
+    about: str,
+    button: str,
+    respond: Respond,
+    *,
+    has_modes: bool = False,
+    examples: Mapping[str, str] = EXAMPLES,
+) -> None:
     """`name` is the start of the elements' ids."""
     gr.Markdown(about)
     with gr.Column(elem_classes="hm-results"):
@@ -52,10 +60,10 @@ def essay_form(name: str, about: str, button: str, respond: Respond, *, has_mode
                 )
                 submit = gr.Button(button, variant="primary", elem_id=f"{name}-submit")
                 gr.Examples(
-                    [[text] for text in EXAMPLES.values()],
+                    [[text] for text in examples.values()],
                     essay,
                     label="Made-up examples",
-                    example_labels=list(EXAMPLES),
+                    example_labels=list(examples),
                     api_visibility="private",
                 )
             with gr.Column(min_width=260):
@@ -76,6 +84,16 @@ def essay_form(name: str, about: str, button: str, respond: Respond, *, has_mode
     outputs = [beside, below, copy, checked, last]
     submit.click(handle, [essay, mode, last], outputs, show_progress_on=beside, **PRIVATE, **MODEL_QUEUE)
     gr.on([essay.change, checked.change], None, [essay, checked], notice, js=_NOTICES_CHANGE, **PRIVATE)
+    keep_in_view(beside, submit)
+
+
+def keep_in_view(result: gr.HTML, submit: gr.Button) -> None:
+    """On a phone the result is under the form, where a visitor would not see that anything had happened."""
+    script = f"""() => {{ setTimeout(() => {{
+        const result = document.getElementById("{result.elem_id}");
+        if (result.innerText.trim() && result.getBoundingClientRect().top > 0.6 * innerHeight) result.scrollIntoView();
+    }}, 100); }}"""
+    gr.on([submit.click, result.change], None, js=script, **PRIVATE)
 
 
 def _responses(respond: Respond, request: Request) -> Iterator[Panels]:

@@ -10,9 +10,10 @@ from hubmodels.core.registry import KINDS, Kind
 from hubmodels.reports import markup
 from hubmodels.text.edits import apply_edits
 from hubmodels.text.parsing import parse
-from hubmodels.text.screening import cautions
+from hubmodels.text.screening import cautions, language_warnings
 from hubmodels.ui import dictionary_tab, words
 from hubmodels.ui.assess_tab import VIEWS
+from hubmodels.ui.examples import REPAIR_EXAMPLES
 from hubmodels.ui.form import Panels, Request, assess_one, essay_form
 
 
@@ -61,15 +62,25 @@ def _corrector(assessor: Assessor) -> None:
 
 def _word_repair(assessor: Assessor) -> None:
     def respond(request: Request) -> Panels:
-        repairs = assessor.repairs(request.text)
-        repaired = words.VIEWS.repaired(apply_edits(request.text, repairs))
-        return Panels(repaired, words.VIEWS.repairs(request.text, repairs))
+        text = request.text
+        repairs = assessor.repairs(text)
+        repaired = apply_edits(text, repairs)
+        beside = markup.warnings_html(language_warnings(text)) + words.VIEWS.repaired(text, repairs)
+        return Panels(beside, words.VIEWS.repairs(text, repairs), repaired if repaired != text else "")
 
     about = (
-        "Finds the words that are not English and says what kind each is. A misspelling is respelt and a name is "
-        "kept. A foreign or invented word gets a word that fits its place, which is a guess and not a translation."
+        "Finds the words that are not English. A misspelling is respelt, a common Spanish, French, Portuguese, Italian "
+        "or German word is translated, and an invented word gets one that fits. Names, dishes and quotations are kept."
     )
-    essay_form("repair", about, "Repair", respond)
+    essay_form("repair", about, "Repair", respond, examples=REPAIR_EXAMPLES)
+
+
+def _tagger(assessor: Assessor) -> None:
+    def respond(request: Request) -> Panels:
+        return Panels(words.doubts_html(request.text, assessor.predict("tagger", request.text)["words"]))
+
+    about = "Shades each word by how likely it is to be wrong. The Corrector tab offers the fixes."
+    essay_form("tagger", about, "Find the errors", respond)
 
 
 def _plain(kind: Kind, assessor: Assessor) -> None:
@@ -87,6 +98,7 @@ _VIEWS = {
     "corrector": _corrector,
     "word_repair": _word_repair,
     "dictionary": dictionary_tab.build,
+    "tagger": _tagger,
 }
 
 

@@ -1,4 +1,7 @@
-"""Views of an essay's words: the vocabulary profile and the verb patterns."""
+"""Views of an essay's words: the vocabulary profile, the verb patterns and the tagger's doubts."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from markupsafe import Markup
 
@@ -10,6 +13,8 @@ from hubmodels.text.profile import UNLISTED, Profile
 from hubmodels.text.verb_patterns import find_verb_patterns, verb_groups
 
 VIEWS = macros("ui/words.html")
+# The least probability of error for each shade, darkest first.
+_SHADES = {"likely": 0.75, "probable": 0.5, "possible": 0.25}
 
 
 def profile_html(text: str, profile: Profile | None) -> Markup:
@@ -31,3 +36,13 @@ def patterns_html(text: ParsedText, level: str) -> Markup:
     used = [(pattern_name(n), PATTERN_LEVELS.get(n, ""), len(found), ", ".join(found)) for n, found in groups.items()]
     unused = [(pattern_name(n), PATTERN_LEVELS[n], example) for n, example in patterns_to_try(level, groups).items()]
     return VIEWS.patterns(text.text, spans, (*CEFR_LEVELS, UNLISTED), used, unused)
+
+
+def doubts_html(text: str, doubts: Sequence[Mapping[str, Any]]) -> Markup:
+    """`doubts` are the error-detection pipeline's words."""
+    spans = []
+    for doubt in doubts:
+        probability = doubt["probability"]
+        if shade := next((shade for shade, least in _SHADES.items() if probability >= least), None):
+            spans.append((doubt["start"], doubt["end"], shade, f"{probability:.0%} likely to be wrong"))
+    return VIEWS.doubts(text, spans, _SHADES)
