@@ -94,6 +94,9 @@ class FakeCorrector(CorrectorPredictor):
         ]
 
 
+MISSING = {"nearness": 0.0, "lead": 0.0, "answer": -5.0}
+
+
 class FakePointFinder:
     """A sentence answers a point if it has the point's last word."""
 
@@ -101,7 +104,7 @@ class FakePointFinder:
         found = []
         for point in points:
             spans = [span for span in sentence_spans(text) if point.split()[-1] in text[slice(*span)]]
-            evidence = {"nearness": 0.9, "answer": 5.0} if spans else {"nearness": 0.0, "answer": -5.0}
+            evidence = {"nearness": 0.9, "lead": 0.5, "answer": 5.0} if spans else MISSING
             found.append(TaskPoint(point, "missing", *(spans or sentence_spans(text))[0], evidence))
         return found
 

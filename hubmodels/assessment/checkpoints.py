@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import hubmodels
+from hubmodels.assessment.answering import ANSWERING_MODEL, answering_model
 from hubmodels.assessment.task_points import PointFinder
 from hubmodels.assessment.topic import MULTILINGUAL_MODEL, TOPIC_MODEL, TopicModel, sentence_encoder
 from hubmodels.core.downloads import BUNDLED, known_snapshot, model_folder
@@ -80,7 +81,7 @@ class LoadedModels(Predictors):
 
     @property
     def point_finder(self) -> PointFinder:
-        return PointFinder(self.topic)
+        return PointFinder(self.topic, answering_model())
 
     def with_scorer(self, scorer: str | Path) -> "LoadedModels":
         """The same models with another scorer. That is loaded at once, so its folder may then go."""
@@ -92,7 +93,7 @@ class LoadedModels(Predictors):
         """Fetch everything that any command or tab would fetch on first use, and what marking needs first."""
         english()
         bases = [base for kind in KINDS for base in self[kind].bases]
-        for name in (*bases, TOPIC_MODEL, MULTILINGUAL_MODEL):
+        for name in (*bases, ANSWERING_MODEL, TOPIC_MODEL, MULTILINGUAL_MODEL):
             model_folder(name)
         try:
             wordnet_folder()
