@@ -14,6 +14,8 @@ from hubmodels.text.word_classes import CLOSED_CLASSES
 Evidence = dict[str, float]
 _LEAST_PROBABILITY = 0.005
 _EVERYDAY_ZIPF = 4.3
+# Added to each sentence, so that one name does not make a short one look like a specialist's.
+_PLAIN_WORDS = 10
 
 
 @dataclass(eq=False)
@@ -101,11 +103,12 @@ def doubts_around(doubts: Sequence[float], start: int, stop: int) -> Iterator[tu
 def style_of(forms: Sequence[str]) -> Evidence:
     """The models know learners' plain English best, and raise more false alarms on specialists' prose."""
     words = [form.lower() for form in forms if form.isalpha()] or ["the"]
+    rare = sum(zipf(word) < _EVERYDAY_ZIPF for word in words)
     names = sum((form[0].isupper() and form != "I") or form[0].isdigit() or form in '"():;' for form in forms[1:])
     return {
         "sentence_length": math.log(len(forms)) / 2,
-        "sentence_rarity": 2 * math.sqrt(sum(zipf(word) < _EVERYDAY_ZIPF for word in words) / len(words)),
-        "sentence_names": 2 * math.sqrt(names / len(forms)),
+        "sentence_rarity": 2 * math.sqrt(rare / (len(words) + _PLAIN_WORDS)),
+        "sentence_names": 2 * math.sqrt(names / (len(forms) + _PLAIN_WORDS)),
         "sentence_is_personal": not {"i", "me", "my"}.isdisjoint(words),
     }
 

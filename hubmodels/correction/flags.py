@@ -10,6 +10,8 @@ from hubmodels.correction.proposals import Sentence
 from hubmodels.text.edits import Flag
 
 _LEAST_DOUBT = 0.15
+_LEAST_DOUBT_NEAR_EDIT = 0.2
+_NEAR = 3
 _TYPES = {
     "Sp": "R:SPELL", "P": "R:PUNCT", "Cap": "R:ORTH", "Art": "R:DET", "Agr": "R:VERB:SVA", "T": "R:VERB:TENSE",
     "VF": "R:VERB:FORM", "Prep": "R:PREP", "Num": "R:NOUN:NUM", "WF": "R:MORPH", "WO": "R:WO", "Pron": "R:PRON",
@@ -24,25 +26,32 @@ def open_places(decision: Decision) -> dict[int, Evidence]:
     made = [candidate.proposal for candidate in decision.made]
     closed = protected_tokens(sentence.segment) | {place for proposal in made for place in proposal.places}
     doubts = {name: opinion.doubts for name, opinion in sentence.opinions.items() if opinion.doubts}
+    style = style_of(forms)
     found = {}
     for place in (place for place in range(len(forms)) if place not in closed):
         back_doubt = decision.read_back.doubt_at(place)
         fixes = [candidate for candidate in decision.candidates if place in candidate.proposal.places]
-        if max([back_doubt, *(row[place] for row in doubts.values())]) < _LEAST_DOUBT and not fixes:
-            continue
         distance = min((proposal.distance_to(range(place, place + 1)) for proposal in made), default=len(forms) + 3)
-        found[place] = {
-            **style_of(forms),
+        if distance < _NEAR:
+            # The edit may be the whole mend, so only the corrected sentence can tell.
+            is_doubted = back_doubt >= _LEAST_DOUBT_NEAR_EDIT
+        else:
+            is_doubted = (
+                bool(fixes) or back_doubt >= _LEAST_DOUBT or any(row[place] >= _LEAST_DOUBT for row in doubts.values())
+            )
+        evidence = {
+            **style,
             **{f"{name}_{k}": v for name, row in doubts.items() for k, v in doubts_around(row, place, place + 1)},
             "back_doubt": scaled(back_doubt),
             "all_fixes": sum(fix.confidence for fix in fixes),
             "all_fixes_at_first": sum(fix.first_confidence for fix in fixes),
             "has_certain_fix": any(fix.is_certain for fix in fixes),
-            # The edit next door may be the whole mend.
             "beside_edit": distance == 0,
-            "near_edit": distance < 3,
+            "near_edit": distance < _NEAR,
             "is_mark": not forms[place][0].isalnum(),
         }
+        if is_doubted or is_non_word(evidence):
+            found[place] = evidence
     return found
 
 

@@ -35,7 +35,7 @@ _THRESHOLDS = [step / 100 for step in range(36, 81, 2)]
 _FLAG_THRESHOLDS = [step / 100 for step in range(35, 81)]
 _SENTENCE_THRESHOLDS = [step / 100 for step in range(40, 96)]
 # Precision is agreement with one annotator, who would not have made many an edit that is right.
-_MIN_PRECISION = 0.72
+_MIN_PRECISION = 0.7
 _MIN_FLAG_PRECISION = 0.66
 _MIN_SENTENCE_PRECISION = 0.8
 # The combiner has seen the clean sentences, so new ones raise a few more.
