@@ -27,10 +27,13 @@ from research.evaluation.baselines import baseline_predictions
 
 _CORPORA = {"Write & Improve test": "wi:", "ASAG, held-out questions": "asag:"}
 _OPENING_WORDS = 60
+_B1 = CEFR_LEVELS.index("B1")
 _ELLIPSE_ESSAYS = 400
 
 
-def _agreement_table(title: str, systems: Mapping[str, np.ndarray], labels: np.ndarray) -> str:
+def _agreement_table(
+    title: str, systems: Mapping[str, np.ndarray], labels: np.ndarray, *, with_lowest: bool = False
+) -> str:
     rows = [
         [
             name,
@@ -40,7 +43,12 @@ def _agreement_table(title: str, systems: Mapping[str, np.ndarray], labels: np.n
         ]
         for name, p in systems.items()
     ]
-    return table([f"{title} ({len(labels)} texts)", "QWK", "Exact, %", "Within one level, %"], rows)
+    header = [f"{title} ({len(labels)} texts)", "QWK", "Exact, %", "Within one level, %"]
+    if with_lowest:
+        header += ["A1 called A1, %", "B1 and over called A1, %"]
+        for row, levels in zip(rows, systems.values(), strict=True):
+            row += [share(levels[labels == 0] == 0), share(levels[labels >= _B1] == 0)]
+    return table(header, rows)
 
 
 def _of(essays: Sequence[Essay], prefix: str) -> np.ndarray:
@@ -60,7 +68,9 @@ def results(accelerator: Accelerator, options: Namespace) -> str:
         predict(model, cefr_table(model, openings, cache), "logits").argmax(1).numpy()
     )
     parts = [
-        _agreement_table(title, {name: values[rows] for name, values in systems.items()}, labels[rows])
+        _agreement_table(
+            title, {name: values[rows] for name, values in systems.items()}, labels[rows], with_lowest=prefix == "wi:"
+        )
         for title, prefix in _CORPORA.items()
         if (rows := _of(test, prefix)).any()
     ]

@@ -64,13 +64,16 @@ def results(accelerator: Accelerator, options: Namespace) -> str:
             for after, found in zip(changed, made.values(), strict=True)
         )
         marks = np.array([float(row["script-s"]) for row in scripts])
+        before = whole[[one.sources[0] for one in made["An essay is corrected"]]]
         columns.append([
             *(estimate(np.mean, shift) for shift in shifts),
+            share(changed[0] < before),
             share(on_plain > _B1),
             estimate(_correlation, on_scripts, marks),
         ])  # fmt: skip
     names = [
         *(f"{name} ({len(found)}): change in level" for name, found in made.items()),
+        "Essays whose level falls when they are corrected, %",
         f"Plain, correct A2 texts placed above B1 ({len(plain)}), %",
         f"FCE dev, an unseen corpus ({len(scripts)}): correlation with the script's mark",
     ]

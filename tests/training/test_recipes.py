@@ -40,6 +40,16 @@ def test_a_trained_model_beats_the_mean(name, recipe, common, tiny_roberta, tmp_
     assert ours > 0.8 if name == "cefr" else ours < mean / 2
 
 
+def test_the_ridge_places_texts_and_can_be_trained_further(common, tiny_roberta, tmp_path):
+    cefr.main([*common, "--base-model", tiny_roberta, "--ridge", "--out", str(tmp_path / "ridge")])
+    cefr.main([*common, "--start-from", str(tmp_path / "ridge"), "--epochs", "1", "--out", str(tmp_path / "more")])
+    card = tmp_path / "card.md"
+    for name in ("ridge", "more"):
+        card.write_text("<!-- cefr -->\n<!-- /cefr -->\n")
+        command.main(["cefr", *common, "--model", str(tmp_path / name), "--write", str(card)])
+        assert figure(card.read_text(), "**This model**") > 0.7
+
+
 def test_the_published_cefr_recipe_is_a_usable_checkpoint(common, tiny_gpt2, tmp_path):
     steps = ["--published", "--clean", "--augment", tiny_gpt2, "--balance", "longest"]
     cefr.main([*common, *steps, "--out", str(tmp_path / "mlp"), "--epochs", "60", "--learning-rate", "0.003"])

@@ -17,7 +17,7 @@ def test_each_form_keeps_to_its_writer(seed):
     assert (len(excerpts), len(joins)) == (8, 2)
     for text, (place,) in excerpts:
         assert text in ESSAYS[place]["text"]
-        assert 40 <= len(text.split()) < 120
+        assert 30 <= len(text.split()) < 80
     for text, places in joins:
         assert len({ESSAYS[place]["level"] for place in places}) == 1
         assert text == "\n\n".join(ESSAYS[place]["text"] for place in places)

@@ -13,7 +13,9 @@ class CefrConfig(EncoderHeadConfig):
 
     The ordinal head places a text on one scale. Its `link` to the levels is "cumulative", by learnt cut points,
     or "nearest", by the distance to each level. Under that one, a wider spread never changes the likeliest level.
-    With `uses_factors`, that place comes from only range, accuracy and the length up to `full_words`.
+
+    With `is_linear`, the head is one weighted sum. Without `uses_parse` it has none of the three published inputs, and
+    needs no spaCy. `uses_factors` marks the `FactorHead` of checkpoints that were saved with one.
     """
 
     model_type = "hubmodels-cefr"
@@ -24,7 +26,9 @@ class CefrConfig(EncoderHeadConfig):
     pattern_scaling: str = "rate"
     statistics: tuple[str, ...] | list[str] = ()
     uses_encoder: bool = True
+    uses_parse: bool = True
     is_ordinal: bool = True
+    is_linear: bool = False
     uses_factors: bool = False
     link: str = "cumulative"
     head_size: int = 128
@@ -39,4 +43,5 @@ class CefrConfig(EncoderHeadConfig):
 
     @property
     def num_features(self) -> int:
-        return self.vector_size + self.num_patterns + 1 + len(self.statistics)
+        parsed = self.vector_size + self.num_patterns + 1 if self.uses_parse else 0
+        return parsed + len(self.statistics)

@@ -1,4 +1,7 @@
-"""A head that measures a text's range and accuracy, and then weighs them."""
+"""A head that measures a text's range and accuracy, and then weighs them.
+
+No recipe makes one, but users hold checkpoints that have it.
+"""
 
 import torch
 from torch import nn
@@ -31,23 +34,9 @@ class FactorHead(nn.Module):
         self.factors = nn.Linear(states + features, 2)
         self.weighing = RisingNetwork(3, hidden)
 
-    @property
-    def output(self) -> nn.Linear:
-        return self.weighing.output
-
-    def fit_inputs(self, encoder_states: torch.Tensor | None, features: torch.Tensor) -> None:
-        self.standardiser.fit(join_inputs(encoder_states, features, self.state_size))
-
-    def inputs(self, encoder_states: torch.Tensor | None, features: torch.Tensor) -> torch.Tensor:
-        """Rows of about unit length, so that further training takes small steps."""
-        standard = self.standardiser(join_inputs(encoder_states, features, self.state_size))
-        return standard / self.factors.in_features**0.5
-
-    @staticmethod
-    def evidence(factors: torch.Tensor, fullness: torch.Tensor) -> torch.Tensor:
-        return torch.cat([factors, fullness.clamp_max(1).log().to(factors.dtype)], 1)
-
     def forward(
         self, encoder_states: torch.Tensor | None, features: torch.Tensor, fullness: torch.Tensor
     ) -> torch.Tensor:
-        return self.weighing(self.evidence(self.factors(self.inputs(encoder_states, features)), fullness))
+        standard = self.standardiser(join_inputs(encoder_states, features, self.state_size))
+        factors = self.factors(standard / self.factors.in_features**0.5)
+        return self.weighing(torch.cat([factors, fullness.clamp_max(1).log().to(factors.dtype)], 1))

@@ -11,6 +11,7 @@ from ..encoder.head import EssayHead
 from ..encoder.modeling_encoder import EncoderHeadModel
 from .configuration_cefr import CefrConfig
 from .factor_head import FactorHead
+from .linear_head import LinearHead
 
 # The ordinal head's unit is one level; this sets how sharply it starts out.
 _LOGITS_PER_LEVEL = 2.0
@@ -26,19 +27,24 @@ class CefrOutput(ModelOutput):
     logits: torch.Tensor | None = None
 
 
+def _new_head(config: CefrConfig) -> LinearHead | FactorHead | EssayHead:
+    states = config.state_size if config.uses_encoder else 0
+    if config.is_linear:
+        return LinearHead(states, config.num_features)
+    if config.uses_factors:
+        return FactorHead(states, config.num_features, config.head_size)
+    outputs = 1 if config.is_ordinal else len(config.levels)
+    dropouts = config.state_dropout, config.feature_dropout
+    return EssayHead(states, config.num_features, config.head_size, outputs, *dropouts)
+
+
 class CefrModel(EncoderHeadModel):
     config_class = CefrConfig
     config: CefrConfig
 
     def __init__(self, config: CefrConfig) -> None:
         super().__init__(config)
-        sizes = config.state_size * config.uses_encoder, config.num_features, config.head_size
-        outputs = 1 if config.is_ordinal else len(config.levels)
-        self.head = (
-            FactorHead(*sizes)
-            if config.uses_factors
-            else EssayHead(*sizes, outputs, config.state_dropout, config.feature_dropout)
-        )
+        self.head = _new_head(config)
         if config.is_ordinal and config.link == "cumulative":
             self.log_gaps = nn.Parameter(torch.zeros(len(config.levels) - 1))
         self.post_init()

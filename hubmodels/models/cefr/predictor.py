@@ -11,7 +11,8 @@ class CefrPredictor(EncoderHeadPredictor[Level]):
 
     def _predict_one(self, reading: Reading) -> Level:
         model, levels = self.model, self.model.config.levels
-        features = self.processor.features([reading.text], parse_measures(reading.parsed)[None]).to(model.device)
+        measures = parse_measures(reading.parsed)[None] if model.config.uses_parse else None
+        features = self.processor.features([reading.text], measures).to(model.device)
         states = self._encoded(reading) if model.config.uses_encoder else None
         probabilities = model(features=features, encoder_states=states).logits[0].softmax(-1)
         rounded = {level: round(p, 4) for level, p in zip(levels, probabilities.tolist(), strict=True)}

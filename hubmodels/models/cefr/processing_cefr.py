@@ -24,18 +24,27 @@ def parse_measures(text: ParsedText) -> torch.Tensor:
 class CefrProcessor(EncoderHeadProcessor):
     config_class = CefrConfig
 
-    def features(self, texts: Sequence[str], measures: torch.Tensor) -> torch.Tensor:
-        """The `features` argument, from the texts and a row of `parse_measures` for each."""
+    def features(self, texts: Sequence[str], measures: torch.Tensor | None = None) -> torch.Tensor:
+        """The `features` argument. `measures`, a row of `parse_measures` for each text, saves parsing them again."""
+        columns = []
+        if self.config.uses_parse:
+            if measures is None:
+                measures = torch.stack([parse_measures(parse(text)) for text in texts])
+            columns.append(self._scaled(measures))
+        columns.append(torch.tensor(statistics_table(texts, self.config.statistics)))
+        if self.config.full_words:
+            columns.append(torch.tensor([[float(len(text.split()))] for text in texts]))
+        return torch.cat(columns, 1)
+
+    def _scaled(self, measures: torch.Tensor) -> torch.Tensor:
         vectors, counts, lengths = measures.split([self.config.vector_size, len(VERB_PATTERNS), 1], 1)
         if self.config.pattern_scaling == "squared":
             patterns = counts.square()
         else:
             patterns = (counts / counts.sum(1, keepdim=True).clamp_min(1)).sqrt()
-        statistics = torch.tensor(statistics_table(texts, self.config.statistics))
-        words = torch.tensor([[len(text.split())] * bool(self.config.full_words) for text in texts])
-        return torch.cat([vectors, patterns, lengths, statistics, words], 1)
+        return torch.cat([vectors, patterns, lengths], 1)
 
     def __call__(self, texts: str | Sequence[str]) -> BatchFeature:
         texts = [texts] if isinstance(texts, str) else texts
-        features = self.features(texts, torch.stack([parse_measures(parse(text)) for text in texts]))
-        return BatchFeature({**(self.windows(texts) if self.config.uses_encoder else {}), "features": features})
+        windows = self.windows(texts) if self.config.uses_encoder else {}
+        return BatchFeature({**windows, "features": self.features(texts)})

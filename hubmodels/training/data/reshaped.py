@@ -9,7 +9,9 @@ from hubmodels.text.sentences import sentence_spans
 from hubmodels.training.data.levelled import Essay
 from hubmodels.training.data.pairs import essay_pairs
 
-_EXCERPT_WORDS = (40, 110)
+_EXCERPT_WORDS = (30, 70)
+_OPENINGS_SHARE = 0.6
+_LARGEST_EXCERPT = 0.75
 _JOINED_ESSAYS = 3
 _LEAST_SENTENCES = 6
 
@@ -26,16 +28,21 @@ class Reshaped(NamedTuple):
 
 
 def excerpts(essays: Sequence[Essay], seed: int) -> Iterator[Reshaped]:
-    """A run of sentences from each essay that is long enough. Half are openings, as a short answer is."""
-    rng = random.Random(seed)
+    """The opening or the ending of each essay that is long enough.
+
+    They are whole sentences, as a short answer is. A model would learn that a text which breaks off is a strong one.
+    """
     for place, essay in enumerate(essays):
-        text, wanted = essay["text"], rng.randint(*_EXCERPT_WORDS)
+        text = essay["text"]
+        rng = random.Random(f"{seed}:{text}")
+        wanted = rng.randint(*_EXCERPT_WORDS)
         spans = sentence_spans(text)
-        if len(text.split()) >= 1.6 * wanted and len(spans) > 1:
-            first = rng.choice([0, rng.randrange(len(spans) // 2)])
-            start = spans[first][0]
-            end = next((end for _, end in spans[first:] if len(text[start:end].split()) >= wanted), len(text))
-            yield Reshaped(text[start:end], (place,))
+        openings = (text[:end] for _, end in spans)
+        endings = (text[start:] for start, _ in reversed(spans))
+        candidates = openings if rng.random() < _OPENINGS_SHARE else endings
+        excerpt = next((found for found in candidates if len(found.split()) >= wanted), text)
+        if len(excerpt.split()) <= _LARGEST_EXCERPT * len(text.split()):
+            yield Reshaped(excerpt, (place,))
 
 
 def joins(essays: Sequence[Essay], seed: int) -> Iterator[Reshaped]:

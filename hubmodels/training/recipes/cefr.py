@@ -25,18 +25,24 @@ from hubmodels.training.running.cache import FeatureCache
 from hubmodels.training.running.loop import Settings
 from hubmodels.training.running.options import add_encoder_options, checkpoint_file, run, training_parser
 from hubmodels.training.running.tables import Table, fit_table, predict, save_in_half_precision
-from hubmodels.training.scoring.factors import Texts, fit_factors
+from hubmodels.training.scoring.level_ridge import solve_level_ridge
 
 # Length says more about the task than the writer, so it is not among the features.
 _STATISTICS = tuple(name for name in STATISTICS if name != "log_words")
 # ASAG is small, but only it has short answers by strong writers.
 _ASAG_REPEATS = 2.0
 _GRADED_SHARE = 0.04
-# ELLIPSE's middling essay is taken as B1. Every other essay is enough.
-_ANCHOR_SCORE, _ANCHOR_LEVEL, _LEVELS_PER_POINT, _ANCHOR_STEP = 3.1, CEFR_LEVELS.index("B1"), 1.3, 2
-_MAX_STRETCH, _SHIFTS = 1.5, 3
+# ELLIPSE's middling essay is taken as a little above B1. One essay in eight is enough.
+_ANCHOR_SCORE = 3.1
+_ANCHOR_LEVEL = 2.2
+_LEVELS_PER_POINT = 1.3
+_ANCHOR_STEP = 8
+_MAX_STRETCH = 1.5
+_SHIFTS = 3
 _SETTINGS = {"link": "nearest", "state_dropout": 0.8, "longest_word": LONGEST_WORD, "full_words": 150}
-_FACTOR_SETTINGS = {"uses_factors": True, "head_size": 8}
+_RIDGE_SETTINGS = {"is_linear": True, "uses_parse": False}
+_RIDGE_EXCERPTS = 2
+_RIDGE_EXCERPT_WEIGHT = 0.7
 
 
 def load_levelled(data: Path, pelic: Path | None = None) -> dict[str, list[Essay]]:
@@ -49,7 +55,8 @@ def load_levelled(data: Path, pelic: Path | None = None) -> dict[str, list[Essay
 def cefr_table(model: CefrModel, essays: Sequence[Essay], cache: FeatureCache) -> Table:
     texts = [essay["text"] for essay in essays]
     states = {"encoder_states": cache.encoder_states(model, texts)} if model.config.uses_encoder else {}
-    features = CefrProcessor(model.config).features(texts, cache.parse_measures(texts))
+    measures = cache.parse_measures(texts) if model.config.uses_parse else None
+    features = CefrProcessor(model.config).features(texts, measures)
     return {**states, "features": features, "labels": torch.tensor([essay["level"] for essay in essays])}
 
 
@@ -79,26 +86,29 @@ def reshaped_essays(essays: Sequence[Essay], options: Namespace) -> list[tuple[E
 
 
 @torch.no_grad()
-def calibrate(model: CefrModel, table: Table) -> None:
-    """Undo the ordinal head's pull to the middle, and any lean. Then make its levels as likely as they are right."""
+def undo_pull(model: CefrModel, table: Table) -> None:
+    """Undo an ordinal MLP's pull to the middle, and any lean."""
 
-    def chances(temperature: float) -> torch.Tensor:
-        model.config.temperature = float(temperature)
-        return predict(model, table, "logits").exp()
+    def chosen() -> torch.Tensor:
+        return predict(model, table, "logits").argmax(1)
 
     labels = table["labels"]
-    if model.config.is_ordinal:
-        chosen, output = chances(1).argmax(1), model.head.output
-        stretch = (labels.float().std() / chosen.float().std()).nan_to_num(1).clamp(1, _MAX_STRETCH).item()
-        for weights in output.parameters():
-            weights.mul_(stretch)
-        # The ends of the scale absorb part of each shift.
-        for _ in range(_SHIFTS):
-            output.bias.add_((labels - chances(1).argmax(1)).float().mean())
+    output = model.head.get_submodule("weighing.output" if model.config.uses_factors else "output")
+    stretch = (labels.float().std() / chosen().float().std()).nan_to_num(1).clamp(1, _MAX_STRETCH).item()
+    for weights in output.parameters():
+        weights.mul_(stretch)
+    # The ends of the scale absorb part of each shift.
+    for _ in range(_SHIFTS):
+        output.get_parameter("bias").add_((labels - chosen()).float().mean())
+
+
+def calibrate(model: CefrModel, table: Table) -> None:
+    """Make the model's levels as likely as they are right."""
 
     def gap(temperature: float) -> float:
-        stated, chosen = chances(temperature).max(1)
-        return abs(stated.mean() - (chosen == labels).float().mean()).item()
+        model.config.temperature = float(temperature)
+        stated, chosen = predict(model, table, "logits").exp().max(1)
+        return abs(stated.mean() - (chosen == table["labels"]).float().mean()).item()
 
     model.config.temperature = round(float(minimize_scalar(gap, bounds=(0.2, 5), options={"xatol": 0.01}).x), 3)
 
@@ -135,8 +145,10 @@ def _new_model(options: Namespace) -> CefrModel:
     if options.published:
         return CefrModel(CefrConfig.published())
     encoder = longformer_config(options.base_model, options.layers)
-    settings: dict[str, Any] = _SETTINGS | {"layer_groups": math.gcd(4, encoder.num_hidden_layers)}
-    settings |= {"allows_int8": suits_engine(options.base_model), **(_FACTOR_SETTINGS if options.factors else {})}
+    settings: dict[str, Any] = _SETTINGS | {"allows_int8": suits_engine(options.base_model)}
+    settings["layer_groups"] = math.gcd(2 if options.ridge else 4, encoder.num_hidden_layers)
+    if options.ridge:
+        settings |= _RIDGE_SETTINGS
     return CefrModel(CefrConfig(encoder=encoder, base_model=options.base_model, statistics=_STATISTICS, **settings))
 
 
@@ -144,7 +156,11 @@ def _fit_by_epochs(
     accelerator: Accelerator, model: CefrModel, essays: Sequence[Essay], dev: Sequence[Essay], options: Namespace
 ) -> None:
     repeats = [_ASAG_REPEATS if e["group"].startswith("asag:") and not options.published else 1.0 for e in essays]
-    added, cache = reshaped_essays(essays, options), FeatureCache(options.cache)
+    added = reshaped_essays(essays, options)
+    cache = FeatureCache(options.cache)
+    if not options.start_from:
+        real = cefr_table(model, essays, cache)
+        model.head.fit_inputs(real.get("encoder_states"), real["features"][:, : model.config.num_features])
     if options.data.is_dir() and not options.published:
         graded = graded_texts()
         added += [(essay, _GRADED_SHARE * len(essays) / len(graded)) for essay in graded]
@@ -154,10 +170,22 @@ def _fit_by_epochs(
     fit_cefr(accelerator, model, training, on_dev, options, repeats + [times for _, times in added])
 
 
+def _fit_ridge(model: CefrModel, essays: Sequence[Essay], options: Namespace) -> None:
+    """Excerpts keep their writer's level, so that a short text is not taken for a weak one."""
+    weighted = [(essay, 1.0) for essay in essays]
+    for seed in range(options.seed, options.seed + _RIDGE_EXCERPTS):
+        weighted += [(made.as_essay(essays), _RIDGE_EXCERPT_WEIGHT) for made in reshaped.excerpts(essays, seed)]
+    if options.data.is_dir():
+        weighted += [(essay, 1.0) for essay in graded_texts()]
+        weighted += [(essay, options.anchors) for essay in (anchor_essays(options.data) if options.anchors else ())]
+    table = cefr_table(model, [essay for essay, _ in weighted], FeatureCache(options.cache))
+    solve_level_ridge(model, table, [weight for _, weight in weighted])
+
+
 def train(accelerator: Accelerator, options: Namespace) -> None:
-    if options.factors and (options.published or options.start_from or not options.data.is_dir()):
-        raise InputError("--factors fits a new head to the folder of corpora, without --published or --start-from.")
-    essays, cache = load_levelled(options.data, options.pelic), FeatureCache(options.cache)
+    if options.ridge and (options.published or options.start_from):
+        raise InputError("--ridge fits a new head, so it cannot go with --published or --start-from.")
+    essays = load_levelled(options.data, options.pelic)
     chosen = levelled.clean(essays["train"]) if options.clean else essays["train"]
     if options.augment:
         chosen = levelled.augment(chosen, options.augment, options.seed)
@@ -167,16 +195,14 @@ def train(accelerator: Accelerator, options: Namespace) -> None:
     start = options.start_from
     model = CefrModel.from_pretrained(start, temperature=1.0) if start else _new_model(options)
     model.to(accelerator.device)  # type: ignore[arg-type]
-    if not start:
-        real = cefr_table(model, chosen, cache)
-        model.head.fit_inputs(real.get("encoder_states"), real["features"][:, : model.config.num_features])
-    if options.factors:
-        others = {"graded": graded_texts(), "anchors": anchor_essays(options.data) if options.anchors else []}
-        texts = Texts.gathered(chosen, others, options.seed)
-        fit_factors(accelerator, model, texts, cefr_table(model, texts.essays, cache), options.seed)
+    if options.ridge:
+        _fit_ridge(model, chosen, options)
     else:
         _fit_by_epochs(accelerator, model, chosen, essays["dev"], options)
-    calibrate(model, cefr_table(model, essays["dev"] + essays["calibration"], cache))
+    held_out = cefr_table(model, essays["dev"] + essays["calibration"], FeatureCache(options.cache))
+    if model.config.is_ordinal and not options.ridge:
+        undo_pull(model, held_out)
+    calibrate(model, held_out)
     save_in_half_precision(accelerator, model, CefrProcessor(model.config), options.out)
 
 
@@ -185,12 +211,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
     add_encoder_options(parser)
     parser.add_argument("--pelic", type=Path, help="PELIC_compiled.csv, to train on as well")
     parser.add_argument("--published", action="store_true", help="the source's MLP: no encoder, no ordinal head")
-    parser.add_argument("--factors", action="store_true", help="the bundled model's head: range and accuracy, weighed")
+    parser.add_argument(
+        "--ridge", action="store_true", help="the bundled model's head: one weighted sum, solved exactly"
+    )
     parser.add_argument("--clean", action="store_true", help="drop repeats and texts without a subject and a verb")
     parser.add_argument("--augment", nargs="?", const="openai-community/gpt2", help="double the rarest level")
     parser.add_argument("--balance", choices=["longest", "random"], help="cut all levels to the rarest")
     parser.add_argument("--excerpts", type=float, default=2.5, help="how often an epoch holds each excerpt of an essay")
     parser.add_argument("--corrected", type=float, default=5.0, help="the same for essays with their errors mended")
     parser.add_argument("--joins", type=float, default=5.5, help="the same for three essays joined")
-    parser.add_argument("--anchors", type=float, default=0.5, help="the same for ELLIPSE's essays, placed by score")
+    parser.add_argument("--anchors", type=float, default=1.0, help="the same for ELLIPSE's essays, placed by score")
     run(parser, train, arguments)
