@@ -86,6 +86,8 @@ def _is_safe(alignment: Alignment, change: Change, protected: set[int]) -> bool:
         return False  # No sentence needs a mark before it, and a dash would make it a list item.
     if any(new.count(mark) > old.count(mark) for mark in '"()'):
         return False  # One half of a pair is never a mend.
+    if new[:1] == ["'"] and any("'" in word[1:-1] for word in old):
+        return False  # It would leave the end of a short form, such as "'re", with no word.
     # Beside a stand-in the model is guessing at what it cannot see.
     beside_stand_in = segment.is_stand_in(change.old.start - 1) or segment.is_stand_in(change.old.stop)
     if any(map(segment.is_stand_in, change.old)) or (beside_stand_in and not (old and new)):

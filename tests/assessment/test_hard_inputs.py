@@ -1,12 +1,14 @@
 """Kinds of fault that users of other correctors reported, each with the listed input and one more."""
 
 import json
+import re
 import textwrap
 from pathlib import Path
 
 import pytest
 
 import hubmodels
+from hubmodels.text.edits import corrections
 from tests import fakes
 
 pytestmark = pytest.mark.slow
@@ -116,3 +118,64 @@ def test_a_misspelling_gets_the_right_word_or_else_a_flag(mode):
     flagged = {record.text[flag.start : flag.end] for flag in record.flags}
     subject, verb = "techer" if "techer" in flagged else "teacher", "dealed" if "dealed" in flagged else "dealt"
     assert record.corrected == f"The {subject} has {verb} with it."
+
+
+def test_a_cited_quotation_is_left_alone():
+    text = INPUTS["quotation_from_source_corrected"]
+    record = corrected(text)
+    quoted = [found.span() for found in re.finditer('".*?"', text)]
+    assert not [mark for mark in record.errors for start, end in quoted if start <= mark.start < end]
+    assert "This scene shows" in record.corrected
+
+
+@pytest.mark.parametrize("kind", ["reference_list_marked_as_prose", "title_of_work_false_alarm"])
+def test_references_and_titles_have_no_errors(kind):
+    assert not corrected(INPUTS[kind]).errors
+
+
+@pytest.mark.parametrize(
+    ("kind", "wanted"),
+    [
+        ("wrong_negative_prefix", "impolite.*impatient.*uncomfortable.*irresponsible.*dishonest"),
+        ("full_width_punctuation", r"weekend, I .*\. She lives .*apples, pears and grapes \(they were cheap\)\. Do"),
+        ("two_rival_fixes_both_made", "teacher (told|said to) me"),
+        ("half_a_fix", "in charge of preparing"),
+        ("half_a_fix_hidden_by_focus", "like you to give"),
+        ("country_for_nationality", "in Germany"),
+        ("flag_beside_a_finished_fix", "have (been living|lived) here"),
+        ("word_choice", "will be (pleased|happy) to"),
+    ],
+)
+def test_the_whole_fix_is_made(kind, wanted):
+    assert re.search(wanted, corrected(INPUTS[kind]).corrected)
+
+
+def test_words_beside_a_slash_are_moved_together_or_flagged():
+    record = corrected(INPUTS["word_order_across_a_slash"])
+    assert "what he/she is doing" in record.corrected or (record.flags and not record.edits)
+
+
+def test_edits_that_need_each_other_are_one_correction():
+    assert len(corrections(corrected(INPUTS["half_a_fix_hidden_by_focus"]).edits)) == 1
+
+
+def test_nothing_is_flagged_beside_a_finished_fix():
+    assert not corrected(INPUTS["flag_beside_a_finished_fix"]).flags
+
+
+@pytest.mark.parametrize(
+    ("kind", "rules"),
+    [
+        ("country_for_nationality", ["country-or-people"]),
+        ("irregular_form_called_spelling", ["irregular-verb", "adjective"]),
+        ("fix_with_no_reason", ["question-order", "verb-ing"]),
+    ],
+)
+def test_each_fix_names_its_rule(kind, rules):
+    assert [edit.rule for edit in corrected(INPUTS[kind]).edits] == rules
+
+
+def test_a_dialogue_is_marked():
+    record = corrected(INPUTS["dialogue_taken_for_a_cover_block"])
+    assert "I forgot it" in record.corrected
+    assert [sentence.state for sentence in record.sentences[:3]] == ["unfinished"] * 3

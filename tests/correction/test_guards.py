@@ -87,3 +87,9 @@ def test_a_wrong_negative_prefix_gets_the_right_one(word, expected):
 )
 def test_full_width_marks_among_english_words_become_english_ones(text, expected):
     assert corrected(text, WAS) == expected
+
+
+def test_a_short_form_is_not_cut_in_two():
+    text = "I know we we're late."
+    assert corrected(text, offering("a", (r"we(?='re)", "", 1.0))) == text
+    assert corrected(text, offering("a", (r"we (?=we)", "", 1.0))) == "I know we're late."

@@ -157,7 +157,7 @@ def split_adverb(first: Token, last: Token) -> Fix:
 def twice(first: Token, second: Token) -> Fix | None:
     is_twice = first.text == second.text and first.whitespace_ and not second.is_sent_start
     return (
-        fix("said-twice", second, "")
+        fix("said-twice", first, "")
         if (is_twice and first.dep_ != "prep") or (is_twice and first.lower_ == "of")
         else None
     )
