@@ -139,7 +139,7 @@ def comparison(word: Token) -> Named | None:
     return ("a comparison with “than”", "comparing") if is_long or is_short else None
 
 
-@structure(f"subject={PERSON} {ADVERB}? head=enjoys?|avoids?|keeps?|finish|finishes|loves?|likes?|hates? verb=/VBG")
+@structure(f"subject={PERSON} {ADVERB}? head=(?:enjoy|avoid|keep|love|like|hate)s?|finish|finishes verb=/VBG")
 def verb_ing(subject: Token, head: Token, verb: Token) -> Named | None:
     is_right = _agrees(subject, head) and _is_form(verb, "VBG") and verb.dep_ == "xcomp"
     return ("a verb with -ing after it", "verb-ing") if is_right else None
@@ -179,8 +179,8 @@ def third_person(subject: Token, verb: Token) -> Named | None:
 
 @structure(
     f"word=because subject={SUBJECT} verb={BE} not? very|so|really? adjective=/JJ {_NO_NOUN} !/VB~|IN|TO",
-    f"word=because subject={PERSON} really? verb=likes?|loves?|enjoys? it|them|him|you !/VB~",
-    f"word=because subject={PERSON} really? verb=likes?|loves?|wants?|needs? to action=/VB",
+    f"word=because subject={PERSON} really? verb=(?:like|love|enjoy)(?:s|) it|them|him|you !/VB~",
+    f"word=because subject={PERSON} really? verb=(?:like|love|want|need)(?:s|) to action=/VB",
 )
 def because(
     word: Token, subject: Token, verb: Token, adjective: Token | None = None, action: Token | None = None

@@ -76,6 +76,7 @@ def _item(text: str) -> str:
         return r" \^/"
     item = _ITEM.fullmatch(text)
     assert item is not None
+    assert not re.search(r"s\?\|.*s\?$", text), f"The last ? of {text} makes the whole item optional."
     words = r"[^ /^]+" if item["words"] in ("", "_") else item["words"]
     tags = (item["tags"] or "~").replace("~", "[^ ]*")
     token = f" (?:{words})/(?:{tags})(?= )"

@@ -82,3 +82,8 @@ def test_nothing_is_praised_near_a_mark_or_under_a_broken_rule():
     assert quoted(text, [Edit(60, 65, "", rule="spelling")])
     assert not quoted(text, [Flag(24, 29, "R:NOUN:NUM", "")])
     assert not quoted(text, [Edit(60, 65, "", rule="comparing")])
+
+
+@pytest.mark.parametrize("text", ["I going to school.", "I am sad because I it.", "I came because we to see him."])
+def test_a_structure_that_lacks_its_verb_is_not_praised(text):
+    assert not {found.rule for found in praise(parse(text), [])} & {"verb-ing", "fragment"}
