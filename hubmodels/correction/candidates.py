@@ -31,6 +31,7 @@ class Candidate:
     offers: dict[str, float] = field(default_factory=dict)
     rewrites: set[str] = field(default_factory=set)
     is_certain: bool = False
+    is_explained: bool = False
     follow_up: float = 0.0
     follows: list["Candidate"] = field(default_factory=list)
     evidence: Evidence = field(default_factory=dict)

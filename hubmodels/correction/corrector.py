@@ -24,6 +24,8 @@ _LEAST_TO_TRY = 0.3
 # How often annotators agree with a certain rule. The corpus has too few cases that only a rule finds to learn it from,
 # so such an edit starts from here, and reading back may still withdraw it.
 _CERTAIN = 0.85
+# An edit that no rule explains must be this much surer. If it differs from the annotator's, it is more often plain wrong.
+_UNEXPLAINED_MARGIN = 0.14
 
 
 @dataclass(frozen=True)
@@ -119,6 +121,7 @@ class Corrector:
             confidences = self._rated("read_edits", evidence) or [edit.confidence for edit in decision.made]
             for edit, found, confidence in zip(decision.made, evidence, confidences, strict=True):
                 edit.confidence = confidence
+                edit.is_explained = "rule_fits" in found
                 decision.trials.append(Trial(decision.read_back, edit.proposal, found))
 
     def correction(self, decisions: Iterable[Decision]) -> Correction:
@@ -148,12 +151,16 @@ class Corrector:
     def _revise(self, decision: Decision, follow_ups: Sequence[Candidate]) -> None:
         """Withdraw the edits that are not sure, but for those that a follow-up may complete."""
         self.rate_at_first_sight(follow_ups)
-        sure = [edit for edit in decision.made if edit.confidence >= self.min_confidence]
+        sure = [edit for edit in decision.made if self._is_sure(edit)]
         unsure = [edit for edit in decision.made if edit not in sure]
         certain = [candidate for candidate in follow_ups if candidate.is_certain]
         likely = [candidate for candidate in follow_ups if not candidate.is_certain]
         hopeful = [edit for edit in unsure if any(edit.proposal.is_close_to(c.proposal) for c in follow_ups)]
         decision.made = resolve(decision.sentence, [*certain, *sure, *likely, *hopeful])
+
+    def _is_sure(self, edit: Candidate) -> bool:
+        margin = 0.0 if edit.is_explained else _UNEXPLAINED_MARGIN
+        return edit.confidence >= self.min_confidence + margin
 
     def _as_written(self, sentence: Sentence) -> ReadBack:
         """An unchanged sentence needs no second reading."""
