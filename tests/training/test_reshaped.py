@@ -33,3 +33,10 @@ def test_shuffling_moves_sentences_and_nothing_else():
 def test_only_an_essay_with_edits_has_a_corrected_form():
     essays = [{"text": "Fine."}, {"text": "He go.", "edits": [{"start": 3, "end": 5, "replacement": "goes"}]}]
     assert list(reshaped.corrected(essays)) == [("He goes.", (1,))]
+
+
+def test_a_crop_is_an_essays_first_words_and_a_short_essay_has_none():
+    essays = [{"text": "Too short."}, *ESSAYS]
+    crops = list(reshaped.crops(essays, 0))
+    assert [place for _, (place,) in crops] == list(range(1, len(essays)))
+    assert all(essays[place]["text"].startswith(text) and 40 <= len(text.split()) <= 90 for text, (place,) in crops)

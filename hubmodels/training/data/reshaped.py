@@ -1,6 +1,7 @@
 """Essays cut, joined, corrected or shuffled. Each keeps its writer, so it shows a model what should not matter."""
 
 import random
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from hubmodels.training.data.levelled import Essay
 from hubmodels.training.data.pairs import essay_pairs
 
 _EXCERPT_WORDS = (30, 70)
+_CROP_WORDS = (40, 90)
 _OPENINGS_SHARE = 0.6
 _LARGEST_EXCERPT = 0.75
 _JOINED_ESSAYS = 3
@@ -30,7 +32,8 @@ class Reshaped(NamedTuple):
 def excerpts(essays: Sequence[Essay], seed: int) -> Iterator[Reshaped]:
     """The opening or the ending of each essay that is long enough.
 
-    They are whole sentences, as a short answer is. A model would learn that a text which breaks off is a strong one.
+    They are whole sentences, as a short answer is. From `crops` alone, a model would learn that a text which breaks off
+    is a strong one.
     """
     for place, essay in enumerate(essays):
         text = essay["text"]
@@ -43,6 +46,15 @@ def excerpts(essays: Sequence[Essay], seed: int) -> Iterator[Reshaped]:
         excerpt = next((found for found in candidates if len(found.split()) >= wanted), text)
         if len(excerpt.split()) <= _LARGEST_EXCERPT * len(text.split()):
             yield Reshaped(excerpt, (place,))
+
+
+def crops(essays: Sequence[Essay], seed: int) -> Iterator[Reshaped]:
+    """The first words of each essay that is long enough. They break off, as a timed answer may."""
+    for place, essay in enumerate(essays):
+        words = list(re.finditer(r"\S+", essay["text"]))
+        wanted = random.Random(f"{seed}:{essay['text']}").randint(*_CROP_WORDS)
+        if wanted < len(words):
+            yield Reshaped(essay["text"][: words[wanted - 1].end()], (place,))
 
 
 def joins(essays: Sequence[Essay], seed: int) -> Iterator[Reshaped]:

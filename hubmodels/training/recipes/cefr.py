@@ -42,7 +42,7 @@ _SHIFTS = 3
 _SETTINGS = {"link": "nearest", "state_dropout": 0.8, "longest_word": LONGEST_WORD, "full_words": 150}
 _RIDGE_SETTINGS = {"is_linear": True, "uses_parse": False}
 _RIDGE_EXCERPTS = 2
-_RIDGE_EXCERPT_WEIGHT = 0.7
+_RIDGE_EXCERPT_WEIGHT = 0.5
 
 
 def load_levelled(data: Path, pelic: Path | None = None) -> dict[str, list[Essay]]:
@@ -173,6 +173,7 @@ def _fit_by_epochs(
 def _fit_ridge(model: CefrModel, essays: Sequence[Essay], options: Namespace) -> None:
     """Excerpts keep their writer's level, so that a short text is not taken for a weak one."""
     weighted = [(essay, 1.0) for essay in essays]
+    weighted += [(made.as_essay(essays), 1.0) for made in reshaped.crops(essays, options.seed)]
     for seed in range(options.seed, options.seed + _RIDGE_EXCERPTS):
         weighted += [(made.as_essay(essays), _RIDGE_EXCERPT_WEIGHT) for made in reshaped.excerpts(essays, seed)]
     if options.data.is_dir():
