@@ -17,7 +17,7 @@ from scipy.stats import binomtest
 
 from hubmodels import assess
 from hubmodels.assessment.records import Assessment
-from hubmodels.core.scales import TRAIT_SCALES
+from hubmodels.core.scales import CEFR_LEVELS, TRAIT_SCALES
 from hubmodels.metrics.figures import table, with_interval, write_section
 from hubmodels.reports.focus import TOPICS_TAUGHT, focus_on, topics_of
 from hubmodels.reports.lesson import Lesson
@@ -61,7 +61,9 @@ class Case(NamedTuple):
 def _texts(data: Path, tables: Sequence[Path], seed: int) -> Iterator[tuple[str, list[str]]]:
     """Classes of dev essays: three from Write & Improve, by level, and one each from FCE and ELLIPSE."""
     learners = list(load_write_and_improve(data)["dev"])
-    pools = {f"wi-{level}": [row for row in learners if row["level"] == level] for level in ("A1", "A2", "B1")}
+    pools = {
+        f"wi-{level}": [row for row in learners if CEFR_LEVELS[row["level"]] == level] for level in ("A1", "A2", "B1")
+    }
     pools |= {"fce": list(load_fce(data)["dev"]), "ellipse": list(load_ellipse(data)["dev"])}
     for name, rows in pools.items():
         texts = [row["text"] for row in rows if count_words(row["text"]) in _LENGTHS]
