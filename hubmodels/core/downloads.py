@@ -12,6 +12,8 @@ from .activity import activity
 from .errors import ModelUnavailableError
 
 BUNDLED = Path(__file__).parents[1] / "weights"
+HANDWRITING_MODEL = "microsoft/trocr-base-handwritten"
+HANDWRITING_SIZE = "1.3 GB"
 
 
 class Snapshot(NamedTuple):
@@ -42,6 +44,10 @@ PINNED = {
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": Snapshot(
         "e8f8c211226b894fcb81acc59f3b34ba3efd5f42", (*_MINILM, "sentencepiece.bpe.model")
     ),
+    HANDWRITING_MODEL: Snapshot(
+        "eaacaf452b06415df8f10bb6fad3a4c11e609406",
+        (_CONFIG, "tokenizer_config.json", "special_tokens_map.json", "vocab.json", "merges.txt", "model.safetensors"),
+    ),
 }
 
 _VOCABULARIES = ("tokenizer.json", "vocab.json", "vocab.txt", "spiece.model", "sentencepiece.bpe.model")
@@ -67,6 +73,11 @@ def model_folder(name: str | Path) -> Path:
     except Exception as error:
         what = name if snapshot else f"'{name}' (not a folder, so taken as a Hugging Face model)"
         raise unavailable(what, error) from error
+
+
+def is_on_disk(name: str) -> bool:
+    """Whether a pinned model can be loaded with no download."""
+    return _cached(name, PINNED[name]) is not None
 
 
 def known_snapshot(name: str) -> Snapshot | None:
