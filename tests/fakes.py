@@ -1,9 +1,12 @@
 """Predictors that load no base model and always answer alike, for tests of everything around the models."""
 
+import io
 import re
 from dataclasses import replace
 from functools import cached_property
 from statistics import fmean
+
+from PIL import Image
 
 from hubmodels.assessment.checkpoints import LoadedModels
 from hubmodels.assessment.records import TaskPoint
@@ -14,6 +17,7 @@ from hubmodels.correction.corrector import Corrector
 from hubmodels.correction.predictor import CorrectorPredictor
 from hubmodels.correction.proposers.rule_based import EditProposer
 from hubmodels.correction.proposers.speller import SpellingProposer
+from hubmodels.documents.transcripts import Transcript, Word
 from hubmodels.models.predictor import Predictor
 from hubmodels.models.scorer.predictor import Scores
 from hubmodels.models.word_repair.repairing import bundled_repairer
@@ -109,10 +113,45 @@ class FakePointFinder:
         return found
 
 
+class FakePageReader:
+    """Knows a page by its width. In its text, {word|other} is doubtful, and ^word surely has no capital."""
+
+    def __init__(self):
+        self.texts = {}
+        self.widths_read = []
+
+    def picture(self, text, kind="JPEG", is_typed=False, **options):
+        """A file that reads as `text`."""
+        file = io.BytesIO()
+        self.image(text, is_typed).save(file, kind, **options)
+        return file.getvalue()
+
+    def image(self, text, is_typed=False):
+        width = 400 + 10 * len(self.texts)
+        self.texts[width] = text, is_typed
+        return Image.new("RGB", (width, 2400), "white")
+
+    def read(self, picture):
+        width = round(Image.open(io.BytesIO(picture)).width, -1)
+        self.widths_read.append(width)
+        marked, is_typed = self.texts[width]
+        text = ""
+        words = []
+        for before, small, doubtful, other, plain in re.findall(r"([^\w{^]*)(\^?)(?:{(\w*)\|(\w*)}|(\w*))", marked):
+            text += before
+            written = doubtful or plain
+            if written or other:
+                box = (10, 30 * len(words), 90, 30 * len(words) + 25)
+                words.append(Word(len(text), len(text) + len(written), box, not plain, other, bool(small)))
+            text += written
+        return Transcript(text, tuple(words), is_typed), picture
+
+
 class FakeModels(LoadedModels):
     """The small models are real, and so is any checkpoint that is not the bundled one."""
 
     point_finder = FakePointFinder()
+    pages = FakePageReader()
 
     def _load(self, name):
         fake = {"cefr": FakeCefr, "scorer": FakeScorer, "corrector": FakeCorrector}.get(name)

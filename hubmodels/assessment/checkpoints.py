@@ -6,7 +6,7 @@ import logging
 from collections.abc import Collection, Iterator
 from dataclasses import asdict, make_dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import hubmodels
 from hubmodels.assessment.answering import ANSWERING_MODEL, answering_model
@@ -18,6 +18,9 @@ from hubmodels.core.registry import KINDS, models_behind
 from hubmodels.documents.dictionaries.wordnet import wordnet_folder
 from hubmodels.models.predictor import Predictors
 from hubmodels.text.parsing import english
+
+if TYPE_CHECKING:
+    from hubmodels.models.pages.reader import PageReader
 
 log = logging.getLogger(__name__)
 _FIELDS = [(name, str | Path, BUNDLED / name) for name in KINDS]
@@ -82,6 +85,12 @@ class LoadedModels(Predictors):
     @property
     def point_finder(self) -> PointFinder:
         return PointFinder(self.topic, answering_model())
+
+    @property
+    def pages(self) -> "PageReader":
+        from hubmodels.models.pages.reader import page_reader  # Only a class with pictures pays for OpenCV.
+
+        return page_reader()
 
     def with_scorer(self, scorer: str | Path) -> "LoadedModels":
         """The same models with another scorer. That is loaded at once, so its folder may then go."""

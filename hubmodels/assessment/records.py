@@ -172,6 +172,8 @@ class Assessment:
     `scorer` is a digest of the scorer's weights, in a class's results. Only one scorer's scores can be compared.
     `rubric` names the assignment's rubric. Its `grade` takes the scores' place, once every criterion has a mark.
     `level_shift` is how many levels `cefr` was moved up, to follow those that the teacher set on other essays.
+    `doubtful` holds the spans that were not read surely from paper, and `unsure_forms` those whose capitals and
+    punctuation were not.
     """
 
     id: str
@@ -202,6 +204,8 @@ class Assessment:
     rubric: str = ""
     grade: RubricGrade | None = None
     level_shift: float = 0.0
+    doubtful: list[tuple[int, int]] = field(default_factory=list)
+    unsure_forms: list[tuple[int, int]] = field(default_factory=list)
 
     @property
     def own_text(self) -> str:

@@ -13,6 +13,7 @@ def strengths(record: Assessment) -> list[Remark]:
     written = parse(record.own_text)
     # A teacher's comment may be a complaint, so its words are not praised.
     marks = [*record.marked_places, *(Flag(comment.start, comment.end, "", "") for comment in record.comments)]
+    marks += [Flag(start, end, "", "") for start, end in record.doubtful]
     found = praise(written, marks)[:_MOST]
     if not found and (word := well_spelt_word(written, marks)):
         return [Remark("spelling", "Good spelling of a long word", [list(word)])]

@@ -28,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.set_defaults(mode=None)  # A class keeps its own, unless one is given.
     parser.add_argument("--class", dest="class_name", metavar="NAME", help="also keep them for the app, in this class")
     parser.add_argument("--title", metavar="NAME", help="with --class, the assignment that they belong to")
-    meaning = "with --class, take a name that only one earlier student has to be that student"
+    meaning = "accept the names on pages' top lines; with --class, take a name that one earlier student has as theirs"
     parser.add_argument("--match-names", action="store_true", help=meaning)
     sheets.add_sheet_arguments(parser)
 
@@ -80,7 +80,7 @@ def run(options: Namespace) -> None:
 
 
 def _check(options: Namespace) -> None:
-    if (options.class_name is None) != (options.title is None) or (options.match_names and not options.class_name):
+    if (options.class_name is None) != (options.title is None):
         raise InputError("To keep a class for the app, give both --class and --title.")
     if not (options.paths or options.add or options.class_name):
         raise InputError("Name the essays: documents, tables, folders or zip files.")

@@ -7,10 +7,13 @@ from hubmodels.cli.shared import add_model_arguments, chosen_assessor, say
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_model_arguments(parser)
+    parser.add_argument("--handwriting", action="store_true", help="also the model that reads handwriting, of 1.3 GB")
 
 
 def run(options: Namespace) -> None:
     assessor = chosen_assessor(options)
     assessor.models.download()
     assessor.prepare()
+    if options.handwriting:
+        assessor.models.pages.prepare()
     say("hubmodels now works offline.")

@@ -49,6 +49,7 @@ def add_class_arguments(parser: ArgumentParser) -> None:
     add("--prompt", metavar="TEXT_OR_FILE", help="the task: not marked in a template, and to warn of straying from it")
     add_table_arguments(parser)
     add("--id-column", metavar="NAME", help="the column that says whose each essay is")
+    add("--pages-each", metavar="N", help="how many pages of a scanned pile each student wrote: 2, or 2,3,2")
     add("--assignment", metavar="NAME", help="which one to mark, in a Teams download")
     add("--grade-column", metavar="NAME", help="which one to fill in, in a Canvas gradebook")
     add("--out-of", type=float, metavar="N", help="full marks, for a fitted scorer that does not know them")

@@ -6,21 +6,22 @@ import re
 import threading
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from itertools import groupby, pairwise
 from statistics import median_low
 from typing import NamedTuple
 
 import pypdfium2
+import regex
 from pypdfium2 import raw
 from wordfreq import zipf_frequency
 
 from hubmodels.core.errors import InputError
 from hubmodels.documents.ligatures import with_ligatures_mended
 from hubmodels.documents.office import LOCKED
+from hubmodels.documents.pictures import LONGEST_SIDE, as_jpeg, check_pages, check_pixels
 from hubmodels.documents.prose import COMMENTS, FURNITURE, NOTES, PICTURES, Prose, prose
 
-MAX_PAGES = 200
 # PDFium may not be called from two threads at once, even for different files.
 _PDFIUM = threading.Lock()
 # PDFium's marks for a hyphen at the end of a line.
@@ -40,6 +41,14 @@ _NO_BREAK = "\ufdd0"
 # A raised number, unless it is a power, as in km².
 _NOTE_MARK = re.compile(rf"(?<!\b[a-z])(?<!\b[kc]m)[{_RAISED_DIGITS}]+")
 _SMALL_PRINT = 0.95
+# What a font with no table of its letters leaves in a word.
+_UNMAPPED = regex.compile(r"[\p{Co}\ufffd\x00-\x08\x0e-\x1f]\p{Ll}|\p{L}[\p{Co}\ufffd\x00-\x08\x0e-\x1f]")
+_WORDS_TO_JUDGE = 20
+_LEAST_KNOWN = 0.4
+
+
+class ScanError(InputError):
+    """The PDF has no text that can be trusted, so only pictures of its pages can be read."""
 
 
 class _Line(NamedTuple):
@@ -56,17 +65,20 @@ class _Page(NamedTuple):
     width: float
     has_pictures: bool
     has_comments: bool
+    # A copier lays its own reading over a scan, unseen, and that would blame the student for its mistakes.
+    has_only_unseen_text: bool
 
 
 def pdf_prose(data: bytes) -> Prose:
-    with _PDFIUM:
-        pages = _pages(data)
+    with _PDFIUM, _opened(data) as pdf:
+        pages = [_page(page) for page in pdf]
+    pages = [page._replace(lines=[]) if page.has_only_unseen_text else page for page in pages]
     scans = [number for number, page in enumerate(pages, 1) if page.has_pictures and len(page.lines) < 2]
     captions = (line.text.split() for number in scans for line in pages[number - 1].lines)
     has_text = any(page.lines for page in pages)
     if not has_text or (scans and all(len(words) <= _SCAN_WORDS for words in captions)):
         where = f"Page {scans[0]}" if scans and has_text else "It"
-        raise InputError(f"{where} is a scan or a picture, with no text to read. Ask for the typed original.")
+        raise ScanError(f"{where} is a scan or a picture, with no text to read.")
     printed = _without_furniture(pages)
     lines = _without_footnotes(printed)
     parts = {
@@ -77,11 +89,39 @@ def pdf_prose(data: bytes) -> Prose:
     }
     # Before lines are joined, since a hyphen's fate depends on the words around it.
     mended = with_ligatures_mended("\n".join(line.text for line in lines)).split("\n")
+    if _is_garbled(" ".join(mended)):
+        raise ScanError("Its text is garbled, though its pages may look right.")
     lines = [line._replace(text=text) for line, text in zip(lines, mended, strict=False)]
     return prose(_paragraphs(lines, pages[0].width), parts)
 
 
-def _pages(data: bytes) -> list[_Page]:
+def pdf_pictures(data: bytes) -> list[bytes]:
+    """A JPEG of each page."""
+    with _PDFIUM, _opened(data) as pdf:
+        return [_picture(page) for page in pdf]
+
+
+def _picture(page: pypdfium2.PdfPage) -> bytes:
+    with closing(page):
+        for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
+            check_pixels(*image.get_px_size())
+        with closing(page.render(LONGEST_SIDE / max(page.get_size()))) as drawn:
+            return as_jpeg(drawn.to_pil().convert("RGB"))
+
+
+def _is_garbled(text: str) -> bool:
+    """An essay in another script is not: it gets a plainer reason for having no marks."""
+    if _UNMAPPED.search(text):
+        return True
+    tokens = text.split()
+    known = sum(zipf_frequency(word, "en") >= _WORD_ZIPF for word in regex.findall(r"\p{L}{2,}|\b[aI]\b", text))
+    is_other_script = 2 * len(regex.findall(r"[^\P{L}\p{Latin}]", text)) > len(text) - len(tokens)
+    has_enough = len(tokens) >= _WORDS_TO_JUDGE or len(text) >= 10 * _WORDS_TO_JUDGE
+    return has_enough and not is_other_script and known < _LEAST_KNOWN * max(len(tokens), len(text) / 8)
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[pypdfium2.PdfDocument]:
     try:
         pdf = pypdfium2.PdfDocument(data)
     except pypdfium2.PdfiumError as error:
@@ -89,9 +129,8 @@ def _pages(data: bytes) -> list[_Page]:
             raise InputError(LOCKED) from error
         raise
     with pdf:
-        if len(pdf) > MAX_PAGES:
-            raise InputError(f"It has {len(pdf)} pages; the limit is {MAX_PAGES}.")
-        return [_page(page) for page in pdf]
+        check_pages(len(pdf))
+        yield pdf
 
 
 def _page(page: pypdfium2.PdfPage) -> _Page:
@@ -111,7 +150,10 @@ def _page(page: pypdfium2.PdfPage) -> _Page:
             lines.append(
                 _Line(re.sub(f"(?<=\\S) (?=[{_RAISED_DIGITS}])", "", written), left, right, base, top - base, size)
             )
-        return _Page(lines, page.get_width(), any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])), _has_comments(page))
+        has_pictures = any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+        modes = (raw.FPDFTextObj_GetTextRenderMode(found) for found in page.get_objects([raw.FPDF_PAGEOBJ_TEXT]))
+        is_unseen = has_pictures and all(mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE for mode in modes)
+        return _Page(lines, page.get_width(), has_pictures, _has_comments(page), is_unseen)
 
 
 def _with_raised_numbers(characters: str, text: pypdfium2.PdfTextPage) -> str:
@@ -214,10 +256,10 @@ def _paragraphs(lines: Sequence[_Line], page_width: float) -> Iterator[str]:
         numbered.append((number, line.text))
     for _, group in groupby(numbered, key=lambda item: item[0]):
         texts = [text for _, text in group]
-        yield "".join([*(_carried(text, following) for text, following in pairwise(texts)), texts[-1]])
+        yield "".join([*(carried(text, following) for text, following in pairwise(texts)), texts[-1]])
 
 
-def _carried(line: str, following: str) -> str:
+def carried(line: str, following: str) -> str:
     """The line as it runs on. A hyphen stays unless it only broke a word: "part-time", but "infor-mation"."""
     head = re.search(r"(?<!\w)(\w+)-$", line)
     tail = re.match(r"\w+", following)

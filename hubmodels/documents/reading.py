@@ -1,7 +1,8 @@
 """Finds the essays under the paths that a user names, and accounts for whatever it does not read."""
 
+import hashlib
 import io
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -15,12 +16,24 @@ from hubmodels.documents.formats import BINARY_PROSE, JSON_LINES, PROSE, TABLES,
 from hubmodels.documents.headers import find_header
 from hubmodels.documents.json_lines import read_json_lines
 from hubmodels.documents.layouts import CANVAS, MOODLE, Submission, identify, moodle_owner
+from hubmodels.documents.page_grouping import grouped
+from hubmodels.documents.pdf_files import ScanError, pdf_pictures
+from hubmodels.documents.pictures import PICTURE_FILES, pictures_in
 from hubmodels.documents.prose import MINOR_PARTS, Prose
 from hubmodels.documents.records import Document, ReadingOptions, Sheet
 from hubmodels.documents.rosters import Worksheet
-from hubmodels.documents.sources import Source, check_count, file_source, sources_in_memory, sources_under, unpacked
+from hubmodels.documents.sources import (
+    LimitError,
+    Source,
+    check_count,
+    file_source,
+    sources_in_memory,
+    sources_under,
+    unpacked,
+)
 from hubmodels.documents.submissions import Submissions, noting_shared_ids, with_worksheets_details
 from hubmodels.documents.tables import read_table
+from hubmodels.documents.transcripts import Page
 from hubmodels.documents.web_pages import html_page, html_prose
 from hubmodels.documents.workbooks import Tab, docx_tabs, html_tabs, ods_tabs
 from hubmodels.documents.worksheets import as_worksheet
@@ -28,14 +41,15 @@ from hubmodels.documents.worksheets import as_worksheet
 _ADVICE = {
     ".zip": "The archive is damaged, empty or inside two others.",
     ".gdoc": "It is only a link to a Google Doc. Download that as .docx.",
-    **dict.fromkeys((".jpg", ".jpeg", ".png", ".heic"), "It is a picture, with no text to read. Ask for typed text."),
+    **dict.fromkeys(PICTURE_FILES, "It is a picture, and only a class’s essays are read from pictures."),
 }
 _FORMATS = (
-    "hubmodels reads .docx, .doc, .rtf, .odt, .pdf, .html, .txt, .md, .csv, .tsv, .xlsx, .xls, .ods and .jsonl. "
-    "Save it as one of those."
+    "hubmodels reads .docx, .doc, .rtf, .odt, .pdf, .html, .txt, .md, .csv, .tsv, .xlsx, .xls, .ods, .jsonl, "
+    ".jpg, .png and .heic. Save it as one of those."
 )
 # With a cell this long, a sheet may hold essays.
 _ESSAY_WORDS = 20
+_MAX_PAGES_IN_A_RUN = 1000
 
 
 def read_documents(
@@ -52,7 +66,7 @@ def read_submissions(
     Among several files, one that cannot be read becomes a document with a `problem`, so that it
     shows in the gradebook and the rest are marked. If none can be read, that is an error.
     """
-    found = preview_submissions(paths, options, skip)
+    found = _preview(lambda: sources_under(paths, skip), options, takes_pages=False)
     if found.error:
         raise found.error
     return found
@@ -61,7 +75,10 @@ def read_submissions(
 def preview_submissions(
     paths: Sequence[Path], options: ReadingOptions | None = None, skip: Sequence[Path] = ()
 ) -> Submissions:
-    """As `read_submissions`, but an error comes back with all that was found, and the choices that may mend it."""
+    """As `read_submissions`, but an error comes back with all that was found, and the choices that may mend it.
+
+    Essays on paper come too, as pages that are still to be read.
+    """
     return _preview(lambda: sources_under(paths, skip), options)
 
 
@@ -70,8 +87,10 @@ def preview_files(files: Mapping[str, bytes], options: ReadingOptions | None = N
     return _preview(lambda: sources_in_memory(files), options)
 
 
-def _preview(find_files: Callable[[], Sequence[Source]], options: ReadingOptions | None) -> Submissions:
-    reader = _Reader(options or ReadingOptions())
+def _preview(
+    find_files: Callable[[], Sequence[Source]], options: ReadingOptions | None, takes_pages: bool = True
+) -> Submissions:
+    reader = _Reader(options or ReadingOptions(), takes_pages)
     found = reader.found
     try:
         with unpacked(find_files(), reader.options.encoding, found) as sources:
@@ -132,8 +151,9 @@ def _reading(source: Source) -> Iterator[None]:
 
 
 class _Reader:
-    def __init__(self, options: ReadingOptions) -> None:
+    def __init__(self, options: ReadingOptions, takes_pages: bool) -> None:
         self.options = options
+        self._takes_pages = takes_pages
         self.found = Submissions()
         self._failures: list[InputError] = []
         self._unread: dict[str, list[str]] = {}
@@ -149,6 +169,9 @@ class _Reader:
             except InputError as error:
                 self._fail(submission.owner, error)
             check_count(len(found.documents))
+            if len(found.pages) > _MAX_PAGES_IN_A_RUN:
+                raise LimitError(f"There are over {_MAX_PAGES_IN_A_RUN:,} pictures of pages. Add them in parts.")
+        found.documents = grouped(found.documents, found.pages, self.options.pages_each, found)
         for code_page, texts in self._in_code_page.items():
             together = Decoded("\n".join(texts.values()), code_page)
             note_encoding(found, f"The text of {listed(list(texts))}", together, self.options.encoding)
@@ -169,7 +192,14 @@ class _Reader:
     def _read(self, submission: Submission, is_alone: bool) -> None:
         source, owner = submission
         if source.suffix in PROSE:
-            self.found.documents.append(self._prose(submission))
+            try:
+                self.found.documents.append(self._prose(submission))
+            except ScanError:
+                if not self._takes_pages:
+                    raise
+                self._add_pages(submission, pdf_pictures)
+        elif source.suffix in PICTURE_FILES and self._takes_pages:
+            self._add_pages(submission, pictures_in)
         elif source.suffix not in (*TABLES, *JSON_LINES):
             raise InputError(_ADVICE.get(source.suffix, _FORMATS))
         elif owner.number or owner.name:
@@ -180,6 +210,19 @@ class _Reader:
             self._add(title, read_json_lines(text, title, owner.id, self.options, self.found))
         else:
             self._tables(submission, self._tabs(source), is_alone)
+
+    def _add_pages(self, submission: Submission, pictures_of: Callable[[bytes], Iterable[bytes]]) -> None:
+        """A page is known by its file, and not by its picture, which another version of Pillow would save otherwise."""
+        source, owner = submission
+        data = source.read()
+        pictures = list(pictures_of(data))
+        digest = hashlib.sha256(data).hexdigest()[:32]
+        pages = {
+            f"{digest}-{number}": Page(f"{owner.id} p{number}" if len(pictures) > 1 else owner.id, picture)
+            for number, picture in enumerate(pictures, 1)
+        }
+        self.found.pages |= pages
+        self.found.documents.append(replace(owner, pages=tuple(pages), is_unread=True))
 
     def _tabs(self, source: Source) -> list[Tab]:
         data = source.read()

@@ -16,6 +16,10 @@ class Document:
     A file from a school `system` is `filed_as` a student or a group, and that system
     delivers a file to them if its name starts with `reply_stem`. `suffix` ends the name of their own.
     `set_aside` holds the spans of `text` that are not the student's own writing.
+
+    An essay on paper has the digests of its `pages`, and `is_unread` until all of those have been read. Then
+    `doubtful` holds the spans that were not read surely, and `unsure_forms` those whose capitals and punctuation were
+    not. It `is_nameless` if its file's name says nothing of its writer.
     """
 
     id: str
@@ -32,6 +36,11 @@ class Document:
     reply_stem: str = ""
     suffix: str = field(default="", compare=False)
     set_aside: tuple[tuple[int, int], ...] = ()
+    pages: tuple[str, ...] = ()
+    is_unread: bool = False
+    doubtful: tuple[tuple[int, int], ...] = ()
+    unsure_forms: tuple[tuple[int, int], ...] = ()
+    is_nameless: bool = False
 
     @property
     def own_text(self) -> str:
@@ -53,6 +62,7 @@ class ReadingOptions:
 
     `header_row` counts as a spreadsheet does, and 0 means that there is none. `encoding` is for text and archived
     files' names that are not Unicode. `other_columns` are names that a table's header is known to have.
+    `pages_each` splits a pile of pages into essays: "2", or "2,3,2" where they differ, or "0" for a file to an essay.
     """
 
     text_column: str | None = None
@@ -62,6 +72,7 @@ class ReadingOptions:
     assignment: str | None = None
     grade_column: str | None = None
     other_columns: Sequence[str] = ()
+    pages_each: str | None = None
 
 
 @dataclass(kw_only=True)

@@ -8,18 +8,23 @@ from hubmodels.core.errors import InputError
 from hubmodels.core.notices import OptionError
 from hubmodels.documents.records import Account, Document, Sheet
 from hubmodels.documents.rosters import Roster, Worksheet
+from hubmodels.documents.transcripts import Page
 
 SHARED_ID = "Another text has the same id."
 
 
 @dataclass
 class Submissions(Account):
-    """`sheets` are the tables that essays came from, by file name. With an `error`, marking cannot start."""
+    """`sheets` are the tables that essays came from, by file name. With an `error`, marking cannot start.
+
+    `pages` are the pictures of essays on paper, by their digests.
+    """
 
     documents: list[Document] = field(default_factory=list)
     sheets: dict[str, Sheet] = field(default_factory=dict)
     worksheets: list[Worksheet] = field(default_factory=list)
     error: InputError | None = None
+    pages: dict[str, Page] = field(default_factory=dict)
 
     @property
     def choices(self) -> list[str]:

@@ -178,6 +178,10 @@ def guide(record: Assessment, focus: Focus, style: str, is_corrected: bool) -> s
         lines.append("There may be other mistakes that are not marked." if focus.marks else NONE_FOUND)
     if unfinished_ends(record, focus):
         lines.append("A sentence with * may need more work.")
+    if record.doubtful:
+        lines.append("A computer read your page. It may have read the grey words wrongly: they are not your mistakes.")
+    if record.unsure_forms and is_corrected:
+        lines.append("Punctuation and most capital letters were not checked.")
     return " ".join(lines)
 
 

@@ -21,15 +21,21 @@ class Piece:
     mark: Edit | Flag | None = None
     is_noted: bool = False
     is_starred: bool = False
+    is_doubtful: bool = False
     opens: list[int] = field(default_factory=list)
     closes: list[int] = field(default_factory=list)
 
 
 def pieces_of(
-    text: str, marks: Sequence[Edit | Flag], comments: Sequence[Comment], stars: Sequence[int] = ()
+    text: str,
+    marks: Sequence[Edit | Flag],
+    comments: Sequence[Comment],
+    stars: Sequence[int] = (),
+    doubtful: Sequence[tuple[int, int]] = (),
 ) -> list[Piece]:
     """`stars` are places in the text that a sign should follow."""
-    cuts = sorted({*stars, *(place for comment in comments for place in (comment.start, comment.end))})
+    spans = [*doubtful, *((comment.start, comment.end) for comment in comments)]
+    cuts = sorted({*stars, *(place for span in spans for place in span)})
     pieces: list[Piece] = []
     position = 0
 
@@ -53,6 +59,7 @@ def pieces_of(
         pieces[max(0, bisect_right(ends, star) - 1)].is_starred = True
     open_comments = 0
     for piece in pieces:
+        piece.is_doubtful = any(start <= piece.start < piece.end <= end for start, end in doubtful)
         piece.is_noted = open_comments + len(piece.opens) > 0
         open_comments += len(piece.opens) - len(piece.closes)
     return pieces

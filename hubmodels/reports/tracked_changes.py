@@ -23,6 +23,7 @@ _TEACHER = "Teacher"
 # Word 2013 and later. With a lower mode, Word opens the file in compatibility mode.
 _WORD_MODE = "15"
 _NOT_IN_XML = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_MISREAD = "A computer read your page, and may have read this word and others wrongly. Those are not your mistakes."
 _PARAGRAPH_BREAK = re.compile(r"\n\n")
 
 
@@ -32,6 +33,8 @@ def tracked_docx(record: Assessment, heading: Sequence[str], options: SheetOptio
     text = record.text
     document.sections[0].header.paragraphs[0].text = writable("\n".join(filter(None, heading)))
     notes = [(comment, _TEACHER) for comment in record.comments]
+    if record.doubtful:
+        notes.append((Comment(*record.doubtful[0], _MISREAD), _AUTHOR))
     if record.end_comment:
         notes.append((Comment(len(text), len(text), record.end_comment), _TEACHER))
     notes += [(Comment(r.spans[0][0], r.spans[0][1], f"{r.text} {pointer(text, r)}"), _AUTHOR) for r in record.remarks]

@@ -11,6 +11,7 @@ from hubmodels.classroom.folders.results import add_as_they_are
 from hubmodels.classroom.intake.worksheets import add_worksheets
 from hubmodels.classroom.storage.choices import choose
 from hubmodels.classroom.storage.database import from_json, to_json
+from hubmodels.classroom.storage.pages import whole_pages
 from hubmodels.classroom.storage.store import Assignment, Store
 from hubmodels.documents import Submissions
 from hubmodels.reports.folder import OutputFolder
@@ -44,7 +45,7 @@ def assignment_for(
     if adds and not store.counts(assignment.id)["essays"]:
         earlier, settings = _earlier_class(folder, is_own_store=place is None)
         add_worksheets(store, assignment.id, earlier)
-        add_as_they_are(store, assignment.id, earlier.documents)
+        add_as_they_are(store, assignment.id, earlier.documents, earlier.pages)
         choose(store, assignment.id, **settings)
         found.notices += earlier.notices
     return store.assignment(assignment.id)
@@ -55,8 +56,10 @@ def _earlier_class(folder: OutputFolder, is_own_store: bool) -> tuple[Submission
         return format_1.earlier_class(folder)
     store = Store(folder.store)
     assignment = _assignments(store)[0]
-    documents = [file.document for file in store.files(assignment.id) if file.state == "essay"]
-    return Submissions(documents, worksheets=store.worksheets(assignment.id)), dict(assignment.settings.given)
+    essays = [file for file in store.files(assignment.id) if file.state == "essay"]
+    pages = {digest: page for file in essays for digest, page in whole_pages(store, file.id).items()}
+    found = Submissions([file.document for file in essays], worksheets=store.worksheets(assignment.id), pages=pages)
+    return found, dict(assignment.settings.given)
 
 
 def take_over_results(store: Store, assignment: Assignment) -> None:

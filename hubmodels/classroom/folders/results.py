@@ -1,7 +1,7 @@
 """Reads an output folder's results, and finds their students as the store would."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from hubmodels.classroom.intake.arrivals import add_essays
 from hubmodels.classroom.storage.store import Store
 from hubmodels.core.errors import InputError
 from hubmodels.documents import Document, Submissions
+from hubmodels.documents.transcripts import Page
 from hubmodels.reports.class_files import RESULTS
 
 
@@ -36,7 +37,9 @@ def document_of(record: Assessment) -> Document:
     return Document(record.id, record.text, name=record.name, student_id=record.student_id)
 
 
-def add_as_they_are(store: Store, assignment_id: int, documents: Sequence[Document]) -> list[int | None]:
+def add_as_they_are(
+    store: Store, assignment_id: int, documents: Sequence[Document], pages: Mapping[str, Page] | None = None
+) -> list[int | None]:
     """Adds essays that were sorted out before, so that none waits as a second file. Returns each one's row."""
     rows = [d if d.row is not None else replace(d, row=0, cells={"id": d.id}) for d in documents]
-    return [arrival.file_id for arrival in add_essays(store, assignment_id, Submissions(rows))]
+    return [arrival.file_id for arrival in add_essays(store, assignment_id, Submissions(rows, pages=dict(pages or {})))]

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from hubmodels.assessment.drafts import revision
 from hubmodels.assessment.letters import letter_remarks
+from hubmodels.assessment.misreadings import safe_remarks
 from hubmodels.assessment.records import Assessment
 from hubmodels.assessment.strengths import strengths
 from hubmodels.assessment.whole_text import remarks_on
@@ -21,7 +22,9 @@ def finished(marking: Marking, record: Assessment, earlier: Assessment | None = 
     on_text = remarks_on(text, is_formal=options.is_formal, fewest=options.fewest_words, most=options.most_words)
     record = replace(
         record,
-        remarks=sorted([*on_letter, *on_text], key=lambda remark: not remark.kind.startswith("too-")),
+        remarks=sorted(
+            safe_remarks(record, [*on_letter, *on_text]), key=lambda remark: not remark.kind.startswith("too-")
+        ),
         praise=strengths(record) if marking.is_corrected else [],
         task_points=[tick for tick in record.task_points if tick.point in options.points],
         revision=revision(earlier, record) if earlier and marking.is_corrected else None,

@@ -8,14 +8,17 @@ from typing import Literal
 from hubmodels.classroom.intake import pairing, roster, worksheets
 from hubmodels.classroom.intake.matching import Register, come_again
 from hubmodels.classroom.intake.names import with_owner
+from hubmodels.classroom.storage import pages
 from hubmodels.classroom.storage.database import to_json
-from hubmodels.classroom.storage.identity import digest_of
+from hubmodels.classroom.storage.identity import digest_of_document
 from hubmodels.classroom.storage.store import Assignment, File, Store
 from hubmodels.documents import Document, Submissions
 from hubmodels.documents.sources import check_count
 from hubmodels.documents.submissions import SHARED_ID, with_worksheets_details
 
 Outcome = Literal["added", "known", "repairs", "waits", "skipped"]
+# Beside pictures, a typed text of more characters than this is the essay. A shorter one may only say "See my photo".
+_TYPED_NOTE = 100
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,9 @@ def add_essays(store: Store, assignment_id: int, found: Submissions) -> list[Arr
             if place not in known and not (earlier and _is_blank_slot(document))
         }
         arrivals |= _add_new(store, assignment, new, register)
+        for place, document in new.items():
+            if file_id := arrivals.get(place, Arrival("skipped")).file_id:
+                pages.add_pages(store, file_id, document, found.pages)
         _complete_owners(store, assignment, earlier, register)
         store.forget_students_without_essays()
         check_count(store.counts(assignment_id)["essays"])
@@ -74,7 +80,7 @@ def _add_new(store: Store, assignment: Assignment, new: dict[int, Document], reg
                 ids.add(document.id)
             file_id = store.write(
                 "INSERT INTO essays (assignment_id, student_id, document, digest, state) VALUES (?, ?, ?, ?, ?)",
-                *(assignment.id, student_id, to_json(document), digest_of(document.text)),
+                *(assignment.id, student_id, to_json(document), digest_of_document(document)),
                 "essay" if outcome == "added" else "waiting",
             )
             arrivals[place] = Arrival(outcome, file_id)
@@ -87,10 +93,12 @@ def _outcome(document: Document, essay: File | None, is_longest: bool) -> Outcom
         return "added"  # Each row of a table is an essay.
     if essay and is_longest and _length(document) and not _length(essay.document):
         return "repairs"
-    return "waits" if document.problem or document.text.strip() else "skipped"
+    return "waits" if document.problem or _length(document) else "skipped"
 
 
 def _length(document: Document) -> int:
+    if document.pages:
+        return _TYPED_NOTE
     return 0 if document.problem else len(document.text.strip())
 
 
@@ -113,7 +121,7 @@ def _update(store: Store, file: File, document: Document) -> None:
 def _repair(store: Store, unread: File, document: Document) -> None:
     """The teacher's comment and grade stay."""
     _update(store, unread, with_owner(document, unread.document))
-    store.write("UPDATE essays SET digest = ? WHERE id = ?", digest_of(document.text), unread.id)
+    store.write("UPDATE essays SET digest = ? WHERE id = ?", digest_of_document(document), unread.id)
     store.text_changed(unread.id, keeps_places=False)
 
 

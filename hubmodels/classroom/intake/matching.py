@@ -6,7 +6,7 @@ from itertools import islice
 
 from hubmodels.classroom.intake import names, roster
 from hubmodels.classroom.intake.names import could_be_one_name, have_other_ids, name_words, owner_words, school_id_of
-from hubmodels.classroom.storage.identity import digest_of
+from hubmodels.classroom.storage.identity import digest_of_document
 from hubmodels.classroom.storage.store import Assignment, File, Store
 from hubmodels.documents import Document
 
@@ -29,7 +29,7 @@ _CLUES: tuple[Callable[[Document], Hashable], ...] = (
 
 def come_again(documents: Sequence[Document], files: Sequence[File]) -> dict[int, File]:
     """By its place in `documents`, the file that has the same text from the same student."""
-    contents = [(digest_of(document.text), document.problem) for document in documents]
+    contents = [(digest_of_document(document), document.problem) for document in documents]
     unclaimed = {file.id: file for file in files}
     found: dict[int, File] = {}
 
@@ -47,7 +47,13 @@ def come_again(documents: Sequence[Document], files: Sequence[File]) -> dict[int
 
     for sure_clue in _CLUES:
         claim(sure_clue, lambda new, old: not (new.number and have_other_ids(new, old)))
-    claim(lambda document: bool(document.text.strip()), _may_have_one_owner)
+    claim(lambda document: bool(document.text.strip() or document.pages), _may_have_one_owner)
+    # Since a pile first came, the teacher may have moved its boundaries and named its essays.
+    holders = {page: file for file in files for page in file.document.pages}
+    for place, document in enumerate(documents):
+        is_held = bool(document.pages) and holders.keys() >= set(document.pages)
+        if is_held and (document.is_nameless or _may_have_one_owner(document, holders[document.pages[0]].document)):
+            found.setdefault(place, holders[document.pages[0]])
     return found
 
 
@@ -117,7 +123,7 @@ class Register:
         # Under a mere file name, a text that is here already may be a copy, or the same file renamed.
         alike = [
             found
-            for found, old in open_to(digest_of(document.text)).items()
+            for found, old in open_to(digest_of_document(document)).items()
             if found not in self._present and not (document.name and old.name)
         ]
         return _only(list(named)) or _only(alike)
@@ -126,7 +132,7 @@ class Register:
         student = self._students[file.student_id]
         for clue in (_number(file.document), owner_words(file.document), file.digest):
             self._note(clue, student.id, file.document)
-        if not names.is_only_a_row(file.document) and student.name != file.document.id:
+        if not names.is_nameless(file.document) and student.name != file.document.id:
             self._note(name_words(student.name), student.id, file.document)
 
     def _note(self, clue: Hashable, student_id: int, document: Document) -> None:

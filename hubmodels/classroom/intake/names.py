@@ -26,15 +26,17 @@ def name_words(name: str) -> frozenset[str]:
     return frozenset(regex.findall(r"[\p{L}\p{M}\d]+", bare))
 
 
-def is_only_a_row(document: Document) -> bool:
-    """A table with no names numbers its essays, and next time the order may differ."""
+def is_nameless(document: Document) -> bool:
+    """A table with no names numbers its essays, and next time the order may differ. So does a camera."""
+    if document.is_nameless:
+        return True
     is_numbered = document.row is not None and bool(_ROW_NUMBER.search(document.id))
     return is_numbered and not (document.student_id or document.name or document.id in document.cells.values())
 
 
 def owner_words(document: Document) -> frozenset[str]:
     """The student's name, or else what the file's name or the table's id has of it. It may be empty."""
-    if document.name or document.system or is_only_a_row(document):
+    if document.name or document.system or is_nameless(document):
         return name_words(document.name)
     if document.row is not None:
         return name_words(document.id)

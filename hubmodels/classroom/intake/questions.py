@@ -34,6 +34,8 @@ def second_file_question(store: Store, file: File) -> str:
     name = store.label(essay.id) or document.id
     if document.problem:
         return f"{name} handed in another file, which is not marked. {document.problem}"
+    if document.pages:
+        return f"{name} also handed in a picture, which is not read unless you say that it is their work."
     if file.digest == essay.digest:
         return f"{document.id} is not marked yet: it has the same text as the essay of {name}. Is it another student’s?"
     return f"{name} handed in another text, which is not marked yet: “{roster.beginning(document.text)}”."

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from hubmodels.classroom.intake.names import is_only_a_row, name_words, school_id_of
+from hubmodels.classroom.intake.names import is_nameless, name_words, school_id_of
 from hubmodels.classroom.storage.database import checked_name, to_json
 from hubmodels.classroom.storage.store import File, Store, Student
 from hubmodels.core.errors import InputError
@@ -35,7 +35,7 @@ def new_student(store: Store, class_id: int, document: Document) -> Student:
     name = storable(document.name or document.id)
     school_id = storable(school_id_of(document))
     statement = "INSERT INTO students (class_id, name, school_id, is_nameless) VALUES (?, ?, ?, ?)"
-    return Student(store.write(statement, class_id, name, school_id, is_only_a_row(document)), name, school_id)
+    return Student(store.write(statement, class_id, name, school_id, is_nameless(document)), name, school_id)
 
 
 def identify(store: Store, class_id: int, student_id: int, document: Document, known_id: int | None) -> None:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from hubmodels.classroom.intake import roster
 from hubmodels.classroom.intake.names import with_owner
+from hubmodels.classroom.storage import pages
 from hubmodels.classroom.storage.database import to_json
 from hubmodels.classroom.storage.store import File, State, Store
 from hubmodels.core.errors import InputError
@@ -28,8 +29,11 @@ def settle(store: Store, file_id: int, answer: Answer) -> None:
         elif answer == "ignore":
             _set_state(store, file, "aside")
         elif answer == "join" and essay:
-            joined = replace(essay.document, text=f"{essay.document.text}\n\n{file.document.text}")
-            store.write("UPDATE essays SET document = ? WHERE id = ?", to_json(joined), essay.id)
+            if essay.document.pages or file.document.pages:
+                pages.join_pages(store, essay.id, file.id)
+            else:
+                joined = replace(essay.document, text=f"{essay.document.text}\n\n{file.document.text}")
+                store.write("UPDATE essays SET document = ? WHERE id = ?", to_json(joined), essay.id)
             store.text_changed(essay.id, keeps_places=True)
             _set_state(store, file, "joined")
         else:
@@ -45,7 +49,11 @@ def settle_all(store: Store, file_ids: Sequence[int], answer: Answer) -> None:
     """One answer for the files of one delivery. A file that was set aside stays so, if it comes with its essay."""
     files = list(map(store.file, file_ids))
     with_essay = {file.student_id for file in files if file.state == "essay"}
+    with_typed = {file.student_id for file in files if file.is_readable and not file.document.pages}
     for file in files:
+        # A picture that comes beside a typed text is most often an illustration, so it needs an answer of its own.
+        if file.document.pages and file.student_id in with_typed and answer != "ignore":
+            continue
         is_asked = file.state == "waiting" or (file.state == "aside" and file.student_id not in with_essay)
         if is_asked and (file.is_readable or answer not in _NEED_TEXT):
             settle(store, file.id, answer)

@@ -8,6 +8,7 @@ from functools import lru_cache, partial
 
 from hubmodels.assessment.assessor import Assessor
 from hubmodels.classroom.marking import planning, ticking
+from hubmodels.classroom.paper import reading
 from hubmodels.classroom.storage import scorers
 from hubmodels.classroom.storage.database import GoneError
 from hubmodels.classroom.storage.store import Store
@@ -18,6 +19,8 @@ from hubmodels.documents import Document
 MODEL_LOCK = threading.RLock()
 # About three essays: stopping, and anyone else who needs the models, waits for one batch.
 _BATCH_CHARACTERS = 6000
+# Pages are slow to read, so what has been read is marked after this many.
+_PAGES_AT_A_TIME = 4
 
 
 class Marker:
@@ -38,6 +41,11 @@ class Marker:
             return self._with_scorer(scorer)
 
     def start(self, store: Store, assignment_id: int) -> None:
+        # Of two jobs, one has not begun, and will see all that has changed.
+        with store.transaction():
+            if self._unfinished.count((store, assignment_id)) > 1:
+                store.update_assignment(assignment_id, is_marking=True, failure="")
+                return
         self._unfinished.append((store, assignment_id))
         try:
             store.update_assignment(assignment_id, is_marking=True, failure="")
@@ -77,6 +85,8 @@ class Marker:
         failure = ""
         try:
             self._mark(store, assignment_id)
+            while self._read_pages(store, assignment_id):
+                self._mark(store, assignment_id)
             while not self._tick(store, assignment_id, ticking.drop_stale(store, assignment_id)):
                 pass
             ticking.weigh_class(store, assignment_id)
@@ -110,6 +120,15 @@ class Marker:
                 records = list(assessor.assess(batch, task.only, task.mode))
             plan.save(records)
             self._tick(store, assignment_id, [row for record in records for row in plan.essay_ids[record.id]])
+
+    def _read_pages(self, store: Store, assignment_id: int) -> bool:
+        """The next few. Returns whether it read any. Nobody else uses their readers, so it holds no lock."""
+        unread = reading.unread_pages(store, assignment_id)[:_PAGES_AT_A_TIME]
+        for page_id in unread:
+            if not store.assignment(assignment_id).is_marking:
+                return False
+            reading.read_page(store, self.assessor, page_id)
+        return bool(unread)
 
     def _tick(self, store: Store, assignment_id: int, essay_ids: Iterable[int]) -> bool:
         """Gives up, and returns False, as soon as the teacher changes the points."""

@@ -18,6 +18,7 @@ from hubmodels.classroom.intake import pairing, roster, second_files, worksheets
 from hubmodels.classroom.intake.arrivals import add_essays
 from hubmodels.classroom.marking import planning, ticking, workers
 from hubmodels.classroom.marking.workers import Models
+from hubmodels.classroom.paper import owners, reading
 from hubmodels.classroom.reviewing.comment_tables import comments_table, give_comments
 from hubmodels.classroom.storage import scorers
 from hubmodels.classroom.storage.choices import choose
@@ -25,7 +26,7 @@ from hubmodels.classroom.storage.rubrics import use_rubric
 from hubmodels.classroom.storage.settings import Sources
 from hubmodels.classroom.storage.store import Assignment, Store
 from hubmodels.core.downloads import model_folder
-from hubmodels.core.errors import InputError
+from hubmodels.core.errors import InputError, ModelUnavailableError
 from hubmodels.core.grading import Grading
 from hubmodels.core.notices import Notice, OptionError
 from hubmodels.core.scales import OUTPUTS
@@ -71,6 +72,7 @@ def carry_out(order: Order, say: Callable[[str], None]) -> None:
         store = Store.open() if order.place else Store(folder.store)
         with store.transaction():
             assignment, notices = _take(store, order)
+        notices += _read_pages(store, assignment, assessor, order.confirms_names)
         plan = planning.plan(store, assignment, assessor)
         total = store.counts(assignment.id)["essays"]
         done = total - sum(map(len, plan.essay_ids.values()))
@@ -92,6 +94,21 @@ def carry_out(order: Order, say: Callable[[str], None]) -> None:
             say(f"{record.id}: {warning}")
     for note in (*notes, *folder.notes):
         say(note)
+
+
+def _read_pages(store: Store, assignment: Assignment, assessor: Assessor, confirms_names: bool) -> list[str]:
+    """Returns notices for the teacher. If a reader cannot be fetched, the rest of the class is marked all the same."""
+    unread = reading.unread_pages(store, assignment.id)
+    try:
+        for page_id in tqdm(unread, desc="Reading", unit="page", disable=not unread):
+            reading.read_page(store, assessor, page_id)
+    except ModelUnavailableError as error:
+        return [str(error)]
+    if confirms_names:
+        owners.accept_proposals(store, assignment.id)
+    proposals = owners.proposals(store, assignment.id).items()
+    names = "; ".join(f"{store.label(essay_id)}: {proposal.name}" for essay_id, proposal in proposals)
+    return [Notice(f"The top lines give these names, which are not used yet. {names}.", "match_names")] if names else []
 
 
 def _tick_points(store: Store, assignment: Assignment, assessor: Assessor) -> None:
@@ -170,6 +187,7 @@ def _take(store: Store, order: Order) -> tuple[Assignment, list[str]]:
     if order.second_file:
         second_files.settle_all(store, [arrival.file_id for arrival in arrivals if arrival.file_id], order.second_file)
     if order.confirms_names:
+        owners.accept_proposals(store, assignment.id)
         roster.confirm_names(store, assignment.class_id)
     if not store.counts(assignment.id)["essays"]:
         raise order.found.error or InputError("There are no essays in that class yet.")

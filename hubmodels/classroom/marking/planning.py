@@ -13,6 +13,7 @@ from hubmodels.core.downloads import model_folder
 from hubmodels.documents import Document
 
 _DIGEST_CHARACTERS = 16
+_NO_WRITING = "No writing was found in the picture."
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def marked_with(assessor: Assessor, assignment: Assignment) -> MarkedWith:
 
 def plan(store: Store, assignment: Assignment, assessor: Assessor) -> Plan:
     """Compares the class afresh, and finds the essays that have no result, or a stale one."""
-    essays = store.essays(assignment.id, has_profiles=False)
+    essays = [essay for essay in store.essays(assignment.id, has_profiles=False) if not essay.document.is_unread]
     documents = [replace(essay.document, id=mention(essay.id), notes=()) for essay in essays]
     compared = assessor.compared(documents, assignment.task.prompt)
     wanted = marked_with(assessor, assignment)
@@ -68,7 +69,8 @@ def plan(store: Store, assignment: Assignment, assessor: Assessor) -> Plan:
             store.write("UPDATE essays SET notes = ? WHERE id = ?", to_json(document.notes), essay.id)
             # Another prompt can change how much of an essay is the task's.
             if is_stale or not essay.is_marked or list(document.set_aside) != essay.as_marked.set_aside:
-                content = Document("", document.text, document.problem, set_aside=document.set_aside)
+                problem = _NO_WRITING if document.pages and not document.text else document.problem
+                content = Document("", document.text, problem, set_aside=document.set_aside)
                 first = alike.setdefault(content, replace(content, id=str(essay.id)))
                 essay_ids.setdefault(first.id, []).append(essay.id)
     found = Plan(store, assignment.id, wanted, list(alike.values()), essay_ids)

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Mapping
 
+from hubmodels.documents import Document
 from hubmodels.text.normalise import plain
 
 # Characters for private use, which no message has.
@@ -14,6 +15,11 @@ def digest_of(text: str) -> str:
     """The same whatever a file's format did to spaces and quotation marks. A blank text has none."""
     words = plain(text)
     return hashlib.sha256(words.encode()).hexdigest() if words else ""
+
+
+def digest_of_document(document: Document) -> str:
+    """An essay on paper is known by its pages, since its text comes later and can be changed."""
+    return digest_of(" ".join(document.pages) if document.pages else document.text)
 
 
 def mention(essay_id: int) -> str:

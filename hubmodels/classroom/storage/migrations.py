@@ -17,6 +17,16 @@ _NEW_IN_FORMAT_2 = (
     "ALTER TABLE history ADD made REAL",
     "ALTER TABLE history ADD part_of INTEGER",
     "CREATE TABLE rubrics (name TEXT NOT NULL UNIQUE COLLATE NOCASE, rubric TEXT NOT NULL)",
+    """CREATE TABLE pages (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        essay_id INTEGER NOT NULL REFERENCES essays ON DELETE CASCADE,
+        digest TEXT NOT NULL,
+        name TEXT NOT NULL,
+        transcript TEXT,
+        picture BLOB NOT NULL
+    )""",
+    "CREATE INDEX pages_by_essay ON pages (essay_id)",
+    "CREATE INDEX pages_by_digest ON pages (digest)",
     "DROP TRIGGER essay_changed",
     """CREATE TRIGGER essay_changed AFTER UPDATE OF notes, review, document, result, label, student_id ON essays
     BEGIN UPDATE essays SET changes = changes + 1 WHERE student_id = new.student_id; END""",

@@ -72,6 +72,18 @@ BEGIN UPDATE essays SET changes = changes + 1 WHERE student_id = new.student_id;
 CREATE TRIGGER drafts_paired AFTER UPDATE OF previous_id ON assignments
 BEGIN UPDATE essays SET changes = changes + 1 WHERE assignment_id = new.id; END;
 
+-- An essay on paper has its pages in the order of their ids.
+CREATE TABLE pages (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    essay_id INTEGER NOT NULL REFERENCES essays ON DELETE CASCADE,
+    digest TEXT NOT NULL,
+    name TEXT NOT NULL,
+    transcript TEXT,  -- JSON: Transcript, once the page has been read.
+    picture BLOB NOT NULL
+);
+CREATE INDEX pages_by_essay ON pages (essay_id);
+CREATE INDEX pages_by_digest ON pages (digest);
+
 -- What undoing each change puts back: an essay's review or, with no essay, the assignment's rejected rules.
 CREATE TABLE history (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

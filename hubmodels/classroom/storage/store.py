@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal, Self
 
 from hubmodels.assessment.carrying_over import carried_over
+from hubmodels.assessment.misreadings import without_misreadings
 from hubmodels.assessment.records import Assessment
 from hubmodels.assessment.redrafts import first_draft_of
 from hubmodels.classroom.reviewing.review import Review
@@ -26,6 +27,7 @@ from hubmodels.documents.rosters import Worksheet
 from hubmodels.rubric.rubrics import Rubric
 
 NOT_MARKED = "This essay has not been marked yet."
+NOT_READ = "This essay’s pages have not been read yet."
 ANOTHER_TEXT = "This student handed in another text, which waits for you to say what it is."
 # A student's further file waits for the teacher, who makes it an essay, joins it to one, or sets it aside.
 State = Literal["essay", "waiting", "joined", "aside"]
@@ -38,6 +40,9 @@ _ESSAYS = """
     SELECT essays.id, student_id, name, label, document, notes, review, {result} AS result, EXISTS (
         SELECT * FROM essays AS other WHERE other.student_id = essays.student_id
             AND other.assignment_id = essays.assignment_id AND other.state = 'waiting' AND other.digest != ''
+            -- A picture beside a typed essay is most often an illustration.
+            AND (json_array_length(essays.document, '$.pages')
+                OR NOT coalesce(json_array_length(other.document, '$.pages'), 0))
     ) AS has_rival
     FROM essays JOIN students ON students.id = student_id
     WHERE state = 'essay' AND assignment_id = ?1 AND student_id = coalesce(?2, student_id) ORDER BY essays.id"""
@@ -133,7 +138,8 @@ class File:
 
 @dataclass(frozen=True)
 class Essay:
-    """`as_marked` is what the models said. `result` adds what was settled about the student's `first_draft`.
+    """`as_marked` is what the models said. `result` adds what was settled about the student's `first_draft`,
+    and lacks what may rest on a misread page.
 
     `record` is that with the teacher's `review`. They and the `document` have the student's name, and an id that no
     other essay here has.
@@ -152,9 +158,10 @@ class Essay:
     def result(self) -> Assessment:
         first = self.first_draft
         if first is None or not self.as_marked.sentences:
-            return self.as_marked
+            return without_misreadings(self.as_marked)
         marks = first.review.marks(first.result, first.assignment.rejected_rules)
-        return carried_over(first.record, self.as_marked, [mark for mark, is_kept in marks if not is_kept])
+        rejected = [mark for mark, is_kept in marks if not is_kept]
+        return without_misreadings(carried_over(first.record, self.as_marked, rejected))
 
     @cached_property
     def record(self) -> Assessment:
@@ -364,7 +371,10 @@ def _essay(assignment: Assignment, row: sqlite3.Row, labels: Mapping[int, str]) 
     if row["result"]:
         result = Assessment.from_dict(json.loads(row["result"]))
     else:
-        result = Assessment("", document.text, corrected=document.text, warnings=[document.problem or NOT_MARKED])
+        cause = document.problem or (NOT_READ if document.is_unread else NOT_MARKED)
+        result = Assessment("", document.text, corrected=document.text, warnings=[cause])
+    result.doubtful = list(document.doubtful)
+    result.unsure_forms = list(document.unsure_forms)
     review = from_json(Review, row["review"])
     warnings = [*result.warnings, *document.notes, *(with_labels(note, labels) for note in json.loads(row["notes"]))]
     # An essay that the teacher has worked on keeps its grade, whatever comes later.
