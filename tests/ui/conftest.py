@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from hubmodels.classroom.storage.store import Store
-from tests.ui.teacher import CLASS, FIRST_MARKING_MS, new_assignment
+from tests.ui.teacher import CLASS, FIRST_MARKING_MS, PAGES, new_assignment
 
 _BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 _OFFLINE = "--disable-quic --disable-background-networking --disable-component-update --disable-sync".split()
@@ -24,6 +24,7 @@ class FakeApp:
     def __init__(self, serve, folder):
         self.serve, self.address, self.hold, self.uploads = serve, None, folder / "hold", folder / "uploads"
         self.settings = {"HUBMODELS_HOME": folder / "home", "HOLD": self.hold, "GRADIO_TEMP_DIR": self.uploads}
+        self.settings["PAGES"] = "||".join(PAGES)
         self.settings["PYTHONPATH"] = Path(__file__).parents[2]
         # Not Gradio's usual port, which another app could take during a restart.
         with socket.create_server(("127.0.0.1", 0)) as unused:

@@ -34,6 +34,10 @@ def save_and_hold(plan, records):
         time.sleep(0.05)
 
 
+# The pages that test_pages.py hands in, which the fake reader knows by their width.
+for text in os.environ.get("PAGES", "").split("||"):
+    FakeModels.pages.image(text)
+
 Plan.save = save_and_hold
 shell.server_options = with_the_desk_alone
 assessor = Assessor(Checkpoints())

@@ -15,6 +15,8 @@ LONG = (
     "My sister like music. Every evening she plays the old piano in our kitchen while my father cooks dinner. "
     "Our neighbours sometimes come to listen, and afterwards we all eat together in the garden behind the house."
 )
+# For the fake reader, where {word|other} is doubtful.
+PAGES = ["Name: Ana Silva\n\nHe {like|likes} tennis and {golf|gulf}. " + LONG, "Name: Ben Okoro\n\n" + LONG.upper()]
 
 
 def new_assignment(page, class_name, title="Sport"):

@@ -4,6 +4,7 @@ from hubmodels.classroom.handback import exporting
 from hubmodels.classroom.intake import roster
 from hubmodels.classroom.intake import uploads as intake
 from hubmodels.classroom.intake.worksheets import name_of
+from hubmodels.classroom.storage import pages
 from hubmodels.classroom.storage.choices import options_of
 from hubmodels.core.activity import current_activity
 from hubmodels.core.errors import InputError
@@ -49,6 +50,7 @@ def assignment(desk: Desk, assignment_id: Id) -> Json:
         "is_outdated": (found.task, found.scorer_id) != (found.marked_with.task, found.marked_with.scorer_id),
         "failure": found.failure,
         "to_confirm": roster.count_to_confirm(store, found.class_id),
+        "has_pages": pages.has_pages(store, found.id),
         "is_kept": bool(store.path),
         **store.counts(found.id),
     }

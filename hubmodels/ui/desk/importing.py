@@ -18,7 +18,7 @@ _OUTCOMES = {
     "waits": "This student has an essay already. You will be asked what this file is.",
     "skipped": "It is blank, and will be left out.",
 }
-Option = Literal["text_column", "id_column", "header_row", "encoding", "assignment", "grade_column"]
+Option = Literal["text_column", "id_column", "header_row", "encoding", "assignment", "grade_column", "pages_each"]
 
 
 @call
@@ -54,12 +54,14 @@ def preview(desk: Desk, assignment_id: Id) -> Json:
 
 def _row(desk: Desk, document: Document, arrival: Arrival) -> Json:
     notes = list(document.notes) if arrival.outcome == "added" else [_OUTCOMES[arrival.outcome]]
+    refusal = None if document.is_unread else desk.marker.assessor.refusal(document.text)
     return {
         "id": document.id,
         "name": document.name,
         "words": count_words(document.text),
         "beginning": roster.beginning(document.text),
-        "problem": document.problem or desk.marker.assessor.refusal(document.text),
+        "pages": len(document.pages),
+        "problem": document.problem or refusal,
         "notes": notes,
     }
 

@@ -23,6 +23,7 @@ from hubmodels.ui.desk import (  # noqa: F401 - They fill CALLS.
     classes,
     grading,
     importing,
+    pages,
     panels,
     questions,
     reviewing,

@@ -5,6 +5,7 @@ import { draftsThatAre } from "./boxes.js";
 import { NOT_KEPT, bar, button, count, download, slowButton, trail, warning } from "./controls.js";
 import { essaysView } from "./essays.js";
 import { address } from "./page.js";
+import { pagesView } from "./pages.js";
 import { lessonView, progressView, reportView, sheetsView } from "./panels.js";
 import { questionsBanner } from "./questions.js";
 import { reviewView } from "./review.js";
@@ -16,6 +17,7 @@ import { html, keyed, nothing } from "./vendor/lit.js";
 const TABS = {
   essays: { title: "Essays", view: essaysView },
   rubric: { title: "Rubric", view: rubricsView },
+  pages: { title: "Pages", view: pagesView },
   review: { title: "Review", view: reviewView },
   report: { title: "Report", view: reportView },
   sheets: { title: "Sheets", view: sheetsView },
@@ -26,7 +28,7 @@ const TABS = {
 export function assignmentView(at) {
   const assignment = query("assignment", { assignment_id: at.assignment });
   if (!assignment) return "";
-  const tabs = assignment.essays ? Object.keys(TABS) : ["essays", "rubric"];
+  const tabs = assignment.essays ? Object.keys(TABS).filter((name) => name !== "pages" || assignment.has_pages) : ["essays", "rubric"];
   const tab = [at.tab, "review", "essays"].find((name) => tabs.includes(name));
   const tabLink = (name) =>
     html`<a href=${address({ ...at, tab: name })} aria-current=${name === tab ? "page" : nothing}>${TABS[name].title}</a>`;

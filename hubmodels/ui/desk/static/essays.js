@@ -13,6 +13,7 @@ const LISTS = {
   text_column: "Column of essays",
   id_column: "Column of students",
   grade_column: "Column of grades",
+  pages_each: "Pages for each student",
 };
 
 export function essaysView(assignment) {
@@ -47,7 +48,7 @@ function uploadsCard({ id, uploads, essays }) {
   };
   const about = essays
     ? `This assignment has ${count(essays, "essay")}. Late work is added to them.`
-    : "The school system’s download as it is, a table, or Word, PDF and text files. Add the grading worksheet to get it back filled in.";
+    : "The school system’s download as it is, a table, Word, PDF and text files, or photographs and scans. Add the grading worksheet to get it back filled in.";
   const row = ({ id: upload_id, name, size }) => html`<li>
     <span>${name}</span>
     <small class="dk-muted">${size < 1e6 ? `${Math.ceil(size / 1e3)} kB` : `${(size / 1e6).toFixed(1)} MB`}</small>
@@ -97,10 +98,10 @@ function previewCard({ id, reading }, { rows, worksheets, error, notices, offers
   </section>`;
 }
 
-function previewRow({ id, name, words, beginning, problem, notes }) {
+function previewRow({ id, name, words, pages, beginning, problem, notes }) {
   return html`<tr class=${classes({ problem })}>
     <td>${name || id}<small class="dk-muted">${name && name !== id ? id : ""}</small></td>
-    <td class="dk-number">${words}</td>
+    <td class="dk-number">${pages && !words ? count(pages, "page") : words}</td>
     <td>${[problem, ...notes].map((note) => note && html`<span class="dk-note">${note}</span>`)}<span class="dk-muted">${beginning}</span></td>
   </tr>`;
 }

@@ -6,6 +6,7 @@ import { coachView } from "./coach.js";
 import { button, count, deleteForGood, link, primary, warning } from "./controls.js";
 import { showKeys } from "./keys.js";
 import { page } from "./page.js";
+import { paperPanel } from "./pages.js";
 import { paperView } from "./paper.js";
 import { inOrder, rollView } from "./roll.js";
 import { query } from "./server.js";
@@ -28,7 +29,7 @@ export function reviewView(assignment, { essay: essayId }) {
   [desk.rows[here + 1], desk.rows[here - 1], nextToReview()].filter(Boolean).forEach(prefetch);
   return html`<div class="dk-review">
     <div class="dk-side">${coachView(assignment, advice)}${rollView(table.scores, essayId, advice)}</div>
-    ${desk.essay && keyed(essayId, [essayView(essay, here, choices), verdictView(essay, choices)])}
+    ${desk.essay && keyed(essayId, [essayView(assignment, essay, here, choices), verdictView(essay, choices)])}
   </div>`;
 }
 
@@ -41,7 +42,7 @@ function prefetch({ id }) {
   }
 }
 
-function essayView(essay, here, choices) {
+function essayView(assignment, essay, here, choices) {
   const kept = corrections().filter((mark) => mark.is_kept).length;
   const facts = [essay.label !== essay.name && essay.label, count(essay.words, "word"), count(kept, "mark")];
   const remove = () => deleteForGood("delete_essay", { essay_id: essay.id }, `${essay.name}’s essay`, "Your review of it will go too.");
@@ -54,7 +55,7 @@ function essayView(essay, here, choices) {
         ${doneButton(essay)}
       </div>
     </header>
-    <div class="dk-scroller">${warningsView(essay)}${paperView(essay, choices)}</div>
+    <div class="dk-scroller">${warningsView(essay)}${assignment.has_pages ? paperPanel(essay.id) : ""}${paperView(essay, choices)}</div>
     <footer>
       <span class="dk-muted dk-hints">${desk.rubric ? html`<kbd>0–9</kbd> grade` : ""} <kbd>J</kbd> next mark <kbd>X</kbd> reject <kbd>N</kbd> next student</span>
       <div class="dk-actions">${link("All keys", showKeys)}${link("Delete essay", remove)}</div>
