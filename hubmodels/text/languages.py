@@ -9,10 +9,13 @@ from hubmodels.text.unknown_words import foreign_zipf
 
 # A string is another language's word if that language uses it this much more than English does.
 _FOREIGN_ZIPF_GAP = 1.0
-_EVERYDAY_ZIPF = 5.0
+_EVERYDAY_ZIPF = 4.0
+_SAME_ZIPF_GAP = 0.2
 _LEAST_FOREIGN_WORDS = 3
 # Chinese and Japanese have no spaces, so each of their characters counts as a word.
 WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|\p{L}[\p{L}\p{M}]*")
+# As in "García de la Vega".
+_INSIDE_A_NAME = regex.compile(r"(?<= \p{Lu}\p{Ll}{1,30})(?: \p{Ll}{1,3}){1,2} (?=\p{Lu})")
 
 
 def looks_foreign(word: str) -> bool:
@@ -28,15 +31,15 @@ def is_foreign_sentence(sentence: str) -> bool:
     foreign = sum(map(looks_foreign, words))
     if foreign < _LEAST_FOREIGN_WORDS:
         return foreign == len(words) > 1
-    return 2 * foreign > len(words) and foreign > 2 * sum(map(_is_plainly_english, words))
+    return 2 * foreign > len(words) and foreign > 2 * sum(map(_is_everyday_english, words))
 
 
 def _telling_words(sentence: str) -> list[str]:
     """Names say nothing of the language around them, and nor do "a" and the "l" of "l'eau"."""
-    words = WORD.findall(plain(sentence))
+    words = WORD.findall(_INSIDE_A_NAME.sub(" ", plain(sentence)))
     unnamed = [word for place, word in enumerate(words) if not (place and word.istitle())]
     return [word.lower() for word in unnamed if len(word) > 1 or not word.isascii()]
 
 
-def _is_plainly_english(word: str) -> bool:
-    return zipf(word) >= max(_EVERYDAY_ZIPF, foreign_zipf(word) + _FOREIGN_ZIPF_GAP / 2)
+def _is_everyday_english(word: str) -> bool:
+    return zipf(word) >= max(_EVERYDAY_ZIPF, foreign_zipf(word) - _SAME_ZIPF_GAP)

@@ -36,6 +36,7 @@ _BATCH_GAPS = 128
 ENGLISH_ZIPF = 4.0
 _CONTEXT_WEIGHT = 0.6
 _SLIP_SHARE = 0.5
+_SURE_SLIP_SHARE = 0.95
 # A misspelling can be a rare foreign word by chance, but seldom a common one that is also far from the English.
 _COMMON_FOREIGN_ZIPF = 4.3
 # How likely "none of these" must be. Learners misspell far more words than they invent.
@@ -196,7 +197,7 @@ def _is_slip(written: str, ranked: Ranked, translated: Ranked) -> bool:
         return False
     if any(word == spelling for _, word in translated):
         return written.isascii()
-    return (share >= _SLIP_SHARE and foreign_zipf(written) < _COMMON_FOREIGN_ZIPF) or share >= _CLOSE_SHARE
+    return share >= (_SLIP_SHARE if foreign_zipf(written) < _COMMON_FOREIGN_ZIPF else _SURE_SLIP_SHARE)
 
 
 def _foreign(gap: Gap, translated: Ranked) -> Spellings:

@@ -83,12 +83,12 @@ def _without_accents(word: str) -> str:
 @torch.inference_mode()
 def encoded(words: Sequence[str]) -> torch.Tensor:
     folder = model_folder(MULTILINGUAL_MODEL)
-    model = load_strictly(AutoModel.from_pretrained, folder, dtype=torch.bfloat16)
+    model = load_strictly(AutoModel.from_pretrained, folder)
     pieces = AutoTokenizer.from_pretrained(folder)(list(words)).input_ids
     vectors = torch.zeros(len(words), model.config.hidden_size)
     for length in set(map(len, pieces)):
         for rows in torch.tensor([row for row, ids in enumerate(pieces) if len(ids) == length]).split(_BATCH):
-            vectors[rows] = model(torch.tensor([pieces[row] for row in rows])).last_hidden_state.float().mean(1)
+            vectors[rows] = model(torch.tensor([pieces[row] for row in rows])).last_hidden_state.mean(1)
     return vectors
 
 
