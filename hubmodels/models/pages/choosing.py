@@ -38,7 +38,8 @@ def chosen(place: Place) -> tuple[str, str, bool]:
     seen = next(reading for reading in scores if compared_form(reading) == compared_form(place.small))
     is_clear = place.ink[seen] > _CLEAR_INK
     if not others:
-        return best, "", is_clear or commonness(best) > 0
+        # Both readers can make the same non-word of a badly formed letter, and it would always be marked.
+        return best, "", commonness(best) > 0
     dissent = place.ink[seen] - place.ink[best]
     may_be_slip = best != seen and dissent > _FAINT_DISSENT and _may_be_slip(seen, best)
     if may_be_slip and is_clear and dissent > place.sense[best] - place.sense[seen] + _SLIP_LEAD:
