@@ -124,7 +124,7 @@ def _folded(text: str) -> list[str]:
 
 
 def misread(truth: str, text: str) -> list[tuple[int, int]]:
-    """The spans of `text` that are not as in the truth, whatever their case. A word that is missing has an empty one."""
+    """The spans of `text` that are not as in the truth, whatever their case. A missing word has an empty one."""
     spans = [*(word.span() for word in _WORD.finditer(text)), (len(text), len(text))]
     steps = Levenshtein.editops(_folded(truth), _folded(text))
     return [(spans[step.dest_pos][0], spans[step.dest_pos][step.tag != "delete"]) for step in steps]

@@ -26,7 +26,7 @@ _MOST_WORDS_READ = 60
 _WEIGHTS = {"nearness": 2.0, "lead": 3.0, "answer": 0.6}
 _CLASS_WEIGHT = 0.6
 _THRESHOLD = 2.2
-# Flan-T5 leans to "yes" on some questions whatever the text, so its answer is also measured from the class's better ones.
+# Flan-T5 leans to "yes" on some questions anyway, so its answer is also measured from the class's better ones.
 _CLASS_PERCENTILE = 75
 _USUAL_ANSWER = 1.0
 _USUAL_ANSWER_ESSAYS = 3

@@ -24,7 +24,7 @@ _LEAST_TO_TRY = 0.3
 # How often annotators agree with a certain rule. The corpus has too few cases that only a rule finds to learn it from,
 # so such an edit starts from here, and reading back may still withdraw it.
 _CERTAIN = 0.85
-# An edit that no rule explains must be this much surer. If it differs from the annotator's, it is more often plain wrong.
+# An edit that no rule explains must be this much surer. Where it is not the annotator's, it is often wrong.
 _UNEXPLAINED_MARGIN = 0.14
 
 

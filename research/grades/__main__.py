@@ -32,13 +32,13 @@ _SYSTEMS = {
 def essay_figures(text: str, models: Predictors, cache: FeatureCache) -> Figures:
     """As the assessor would give them, but from the cache of encoder states."""
     if screening.refusal(text):
-        return figures_of(Assessment("", text))
+        return figures_of(Assessment("", text), is_corrected=False)
     cefr = models["cefr"]
     states = cache.encoder_states(cefr.model, [text])
     key = cefr.model.config.encoder_identity, is_rounded(cefr.model), cefr.processor.readable(text)
     reading = Reading(text, {key: lambda: states})
     record = Assessment("", text, cefr.predict([reading])[0], models["scorer"].predict([reading])[0].scores)
-    return figures_of(record)._replace(is_usual=not screening.cautions(text))
+    return figures_of(record, is_corrected=False)._replace(is_usual=not screening.cautions(text))
 
 
 def results(options: Namespace) -> str:

@@ -1,6 +1,6 @@
 """Drafted end comments on FCE answers, to be read blind.
 
-The first run marks the answers and keeps them in the cache. `--read` prints the comments that have no label yet, with the
+The first run marks the answers and keeps them in the cache. `--read` prints those with no label yet, and the
 instructions. comment_labels.json holds the labels, which a model gave: "" for a true comment, or else what is false.
 """
 
@@ -30,9 +30,9 @@ _LABELS = Path(__file__).with_name("comment_labels.json")
 _OUTPUTS = ("cefr", "edits")
 _INSTRUCTIONS = """\
 Each case has an id, a task's POINTS, a student's TEXT and a teacher's COMMENT on it.
-Label it "" if every statement in the comment is true of the text, or else say which is false. A statement is false if it
-praises words that are wrong or misnames their structure, says that a point is covered when it is not or the reverse, or
-points to words that do not break the rule that it names. Do not judge whether it is the best advice."""
+Label it "" if every statement in the comment is true of the text, or else say which is false. A statement is false if
+it praises words that are wrong or misnames their structure, says that a point is covered when it is not or the reverse,
+or points to words that do not break the rule that it names. Do not judge whether it is the best advice."""
 
 
 def _marked(task: Task, kept: Path) -> list[Assessment]:

@@ -58,7 +58,7 @@ def test_a_point_is_ticked_at_its_sentence_unless_that_is_cut(cut):
 
 def test_an_answer_counts_for_less_where_the_whole_class_gets_a_higher_one():
     def tick(answer):
-        return TaskPoint("a point", "missing", 0, 1, {"nearness": 0.5, "lead": 0.3, "answer": answer})
+        return TaskPoint("a point", "missing", 0, 1, {"nearness": 0.6, "lead": 0.3, "answer": answer})
 
     assert weighed([tick(0.5), *[tick(0.5)] * 9])[0].is_answered
     assert not weighed([tick(0.5), *[tick(3.0)] * 9])[0].is_answered

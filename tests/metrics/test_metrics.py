@@ -25,7 +25,8 @@ def test_qwk_is_cohens(pairs):
 
 
 def test_half_points_are_not_rounded():
-    case = json.loads((Path(__file__).parents[1] / "hard-inputs.jsonl").read_text("utf-8").strip().split("\n")[-1])
+    cases = map(json.loads, (Path(__file__).parents[1] / "hard-inputs.jsonl").read_bytes().splitlines())
+    case = next(case for case in cases if case["input"].startswith("id,human,system"))
     rows = list(csv.DictReader(case["input"].splitlines()))
     system, human = ([float(row[name]) for row in rows] for name in ("system", "human"))
     result = metrics.load("qwk").compute(predictions=system, references=human, step=0.5)
