@@ -12,7 +12,8 @@ class CefrConfig(EncoderHeadConfig):
     of under `full_words` words it rises, so that less evidence gives a wider spread.
 
     The ordinal head places a text on one scale. Its `link` to the levels is "cumulative", by learnt cut points,
-    or "nearest", by the distance to each level. Under that one, a wider spread never changes the likeliest level.
+    or "nearest", by the distance to each level. Under that one, a wider spread never changes the likeliest level,
+    and places above the middle of the scale are multiplied by `upper_stretch`.
 
     With `is_linear`, the head is one weighted sum. Without `uses_parse` it has none of the three published inputs, and
     needs no spaCy. `uses_factors` marks the `FactorHead` of checkpoints that were saved with one.
@@ -31,6 +32,7 @@ class CefrConfig(EncoderHeadConfig):
     is_linear: bool = False
     uses_factors: bool = False
     link: str = "cumulative"
+    upper_stretch: float = 1.0
     head_size: int = 128
     state_dropout: float = 0.5
     feature_dropout: float = 0.5

@@ -71,6 +71,7 @@ class CefrModel(EncoderHeadModel):
         elif self.config.link == "cumulative":
             logits = self._cumulative_link(outputs, temperature)
         else:
+            outputs = torch.where(outputs > 0, outputs * self.config.upper_stretch, outputs)
             places = torch.arange(len(self.config.levels), device=outputs.device) - (len(self.config.levels) - 1) / 2
             logits = (-(outputs - places).square() / (2 * temperature)).log_softmax(-1)
         return CefrOutput(None if labels is None else functional.nll_loss(logits, labels), logits)

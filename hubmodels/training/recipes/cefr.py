@@ -16,6 +16,7 @@ from hubmodels.core.scales import CEFR_LEVELS, TRAITS
 from hubmodels.models import CefrConfig, CefrModel, CefrProcessor
 from hubmodels.models.encoder.configuration_encoder import LONGEST_WORD
 from hubmodels.models.encoder.conversion import longformer_config, suits_engine
+from hubmodels.models.encoder.head import EssayHead
 from hubmodels.text.statistics import STATISTICS
 from hubmodels.training.data import levelled, own_data, reshaped
 from hubmodels.training.data.corpora import load_asag, load_ellipse, load_pelic, load_write_and_improve, read_json_lines
@@ -40,7 +41,9 @@ _ANCHOR_STEP = 8
 _MAX_STRETCH = 1.5
 _SHIFTS = 3
 _SETTINGS = {"link": "nearest", "state_dropout": 0.8, "longest_word": LONGEST_WORD, "full_words": 150}
-_RIDGE_SETTINGS = {"is_linear": True, "uses_parse": False}
+# A ridge finds little to tell C1 from C2, and would almost never give either.
+_RIDGE_SETTINGS = {"is_linear": True, "uses_parse": False, "upper_stretch": 1.3}
+_RIDGE_GRADED_WEIGHT = 0.6
 _RIDGE_EXCERPTS = 2
 _RIDGE_EXCERPT_WEIGHT = 0.5
 
@@ -160,6 +163,7 @@ def _fit_by_epochs(
     cache = FeatureCache(options.cache)
     if not options.start_from:
         real = cefr_table(model, essays, cache)
+        assert isinstance(model.head, EssayHead)
         model.head.fit_inputs(real.get("encoder_states"), real["features"][:, : model.config.num_features])
     if options.data.is_dir() and not options.published:
         graded = graded_texts()
@@ -177,7 +181,7 @@ def _fit_ridge(model: CefrModel, essays: Sequence[Essay], options: Namespace) ->
     for seed in range(options.seed, options.seed + _RIDGE_EXCERPTS):
         weighted += [(made.as_essay(essays), _RIDGE_EXCERPT_WEIGHT) for made in reshaped.excerpts(essays, seed)]
     if options.data.is_dir():
-        weighted += [(essay, 1.0) for essay in graded_texts()]
+        weighted += [(essay, _RIDGE_GRADED_WEIGHT) for essay in graded_texts()]
         weighted += [(essay, options.anchors) for essay in (anchor_essays(options.data) if options.anchors else ())]
     table = cefr_table(model, [essay for essay, _ in weighted], FeatureCache(options.cache))
     solve_level_ridge(model, table, [weight for _, weight in weighted])

@@ -14,7 +14,7 @@ _PENALTY = 1.5
 # The few plain statistics are trusted more than any one of the encoder's states.
 _STATISTICS_TRUST = 3.0
 # The lowest level has no floor: some of its writers know only a few words. So it is learnt as further down.
-_LOWEST_PLACE = -1.3
+_LOWEST_PLACE = -0.7
 # A ridge draws every text towards the mean. Undoing more of that than this carries badly to other corpora.
 _STRETCH = 1.05
 
