@@ -27,6 +27,7 @@ class Spoilers:
 
     def __init__(self, text: str, marks: Iterable[Mark]) -> None:
         self._words: set[str] = set()
+        self._spellings: set[str] = set()
         self._pairs: set[tuple[str, str]] = set()
         self._swaps: set[tuple[str, str]] = set()
         for mark in marks:
@@ -40,17 +41,19 @@ class Spoilers:
         # A flag has no replacement, but its explanation may guess one.
         guesses = [] if isinstance(mark, Edit) else _words(" ".join(_QUOTED.findall(mark.explanation)))
         mended = [*before[-1:], *new, *after[:1]]
+        if mark.code == "Sp":  # Small words that sound alike, such as "there" and "their", are the very answer.
+            self._spellings.update(new)
         self._words |= {*old, *new, *guesses} - _SMALL_WORDS or {*before[-1:], *after[:2]} - _SMALL_WORDS
         self._pairs.update(pairwise(mended))
-        # The rule for "a" and "an" cannot be practised without swapping them.
-        if old != new and {*old, *new} != {"a", "an"}:
+        # The rules for "a" and "an", and for "I", cannot be practised without swapping them.
+        if isinstance(mark, Edit) and {*old, *new} not in ({"a", "an"}, {"i"}, set()):
             self._swaps.add((" ".join(old), " ".join(new)))
 
     def are_in(self, sentence: str) -> bool:
         words = _words(sentence)
         large = {*words} - _SMALL_WORDS
         has_word = any(_are_kin(word, marked) for word in large for marked in self._words)
-        return has_word or not self._pairs.isdisjoint(pairwise(words))
+        return has_word or not self._spellings.isdisjoint(words) or not self._pairs.isdisjoint(pairwise(words))
 
     def are_quoted_in(self, advice: str) -> bool:
         return any(map(self.are_in, _QUOTED.findall(advice)))
