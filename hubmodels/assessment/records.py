@@ -19,6 +19,8 @@ TOTAL = "Total"
 FATES = ("fixed", "remaining", "new", "removed", "changed")
 _SURELY_MISSING = 0.02
 _SURELY_ANSWERED = 0.9
+_CLEAR_MISS = 0.08
+_NARROW_MISS = 0.35
 # Whose a grade is. A "fitted" one was suggested from the teacher's own marks, and they have asked for it to be used.
 Source = Literal["teacher", "accepted", "fitted", "suggestion"]
 
@@ -67,6 +69,13 @@ class TaskPoint:
     def is_sure(self) -> bool:
         """Whether a comment may state the verdict as a fact."""
         return self.is_seen or not _SURELY_MISSING < self.chance < _SURELY_ANSWERED
+
+    @property
+    def lack(self) -> float:
+        """How far it counts as missing in a suggested grade. A narrow miss is usually an answer in other words."""
+        if self.is_seen or self.is_answered:
+            return 0.0 if self.is_answered else 1.0
+        return min(1.0, max(0.0, (_NARROW_MISS - self.chance) / (_NARROW_MISS - _CLEAR_MISS)))
 
     def as_seen(self, is_answered: bool) -> "TaskPoint":
         verdict = "answered" if is_answered else "missing"
@@ -230,10 +239,10 @@ class Assessment:
 
     @property
     def task_met(self) -> float | None:
-        """The share of the task's points that are ticked, if any were looked for."""
+        """The share of the task's points that are not held against it, if any were looked for."""
         if not self.task_points:
             return None
-        return sum(point.is_answered for point in self.task_points) / len(self.task_points)
+        return 1 - sum(point.lack for point in self.task_points) / len(self.task_points)
 
     @property
     def shown_grade(self) -> RubricGrade | None:

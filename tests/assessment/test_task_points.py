@@ -1,7 +1,7 @@
 import pytest
 
 from hubmodels.assessment.checkpoints import Checkpoints, LoadedModels
-from hubmodels.assessment.records import TaskPoint
+from hubmodels.assessment.records import Assessment, TaskPoint
 from hubmodels.assessment.task_points import weighed
 from hubmodels.assessment.task_wording import listed_points, question_for
 
@@ -62,3 +62,9 @@ def test_an_answer_counts_for_less_where_the_whole_class_gets_a_higher_one():
 
     assert weighed([tick(0.5), *[tick(0.5)] * 9])[0].is_answered
     assert not weighed([tick(0.5), *[tick(3.0)] * 9])[0].is_answered
+
+
+@pytest.mark.parametrize(("chance", "is_seen", "met"), [(0.4, False, 1), (0.02, False, 0), (0.4, True, 0)])
+def test_a_narrow_miss_lowers_no_grade_until_the_teacher_has_seen_it(chance, is_seen, met):
+    point = TaskPoint("a point", "missing", 0, 1, chance=chance, is_seen=is_seen)
+    assert Assessment("1", "Text.", task_points=[point]).task_met == met
