@@ -81,7 +81,7 @@ def learners(data: Path, transcripts: Path) -> list[Sample]:
 def photographed(sample: Sample, seed: int) -> Sample:
     """As if on ruled paper, on a dark table, at a slant, in a shadow, and some way up."""
     random = np.random.default_rng(seed)
-    page = np.asarray(Image.open(io.BytesIO(sample.picture)).convert("L"), np.float32)
+    page: np.ndarray = np.asarray(Image.open(io.BytesIO(sample.picture)).convert("L"), np.float32)
     rules = np.ones_like(page)
     rules[np.arange(len(page)) % 75 < 2] = 0.6
     rules[:, 100:102] = 0.6

@@ -76,7 +76,7 @@ def _sign_off(text: str, start: int, end: int) -> re.Match[str] | None:
     found = _SIGN_OFF.finditer(text, max(start, end - _REACH_CHARACTERS), end)
     closings = [closing for closing in found if _is_signature(text[closing.end() : end])]
     formal = [closing for closing in closings if _has(_FORMAL_CLOSE, closing)]
-    return (formal or closings or [None])[-1]
+    return next(reversed(formal or closings), None)
 
 
 def _is_signature(rest: str) -> bool:

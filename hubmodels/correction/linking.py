@@ -43,7 +43,7 @@ def linked(
     text: str, edits: Sequence[Edit], sentences: Sequence[SentenceState], readers: Sequence[Proposer]
 ) -> list[Edit]:
     """The explained `edits`, with a `group` for those that need each other. It is the start of the first of them."""
-    trials = []
+    trials: list[_Without] = []
     for sentence in sentences:
         first = bisect_left(edits, sentence.start, key=lambda edit: edit.start)
         stop = bisect_right(edits, sentence.end, key=lambda edit: edit.start)

@@ -92,7 +92,7 @@ def _keys_by_name(documents: Sequence[Document]) -> dict[str, str]:
         # "essay 1" and "essay 2" are two students', but "essay 1 p1" and "essay 1 p2" are one's.
         if stem and (not _is_nameless(stem) or (found and found["word"])):
             numbered[str(path.parent / stem)][document.id] = int(found["number"]) if found else 0
-    keys = {}
+    keys: dict[str, str] = {}
     for stem, numbers in numbered.items():
         if 1 < len(numbers) <= _ESSAY_PAGES and max(numbers.values()) <= len(numbers):
             keys |= dict.fromkeys(numbers, stem)

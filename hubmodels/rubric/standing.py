@@ -47,7 +47,7 @@ class Standing:
     def __init__(self, figures: Sequence[Figures]) -> None:
         words, level, score, error_rate, missing, is_usual = np.array(figures, float).reshape(-1, 6).T
         measures = [measure for measure in (level, score) if np.isfinite(measure).any()] or [-np.sqrt(error_rate)]
-        self.is_known = np.isfinite(measures).all(0)
+        self.is_known = np.isfinite(np.sum(measures, axis=0))
         self.is_usual = self.is_known & (is_usual > 0)
         # A warning that most of the class has sets no essay apart.
         if 2 * self.is_usual.sum() < self.is_known.sum():

@@ -56,7 +56,7 @@ class Suggestion(NamedTuple):
 def suggest(standing: Standing, criteria: Sequence[Criterion], marks: np.ndarray) -> list[Suggestion | None]:
     """For each criterion, unless it has too few marks. `marks` is essays by criteria, with NaN for none."""
     return [
-        marker and marker.suggestion(standing.inputs, standing.is_usual)
+        marker.suggestion(standing.inputs, standing.is_usual) if marker else None
         for marker in _markers(standing, criteria, marks)
     ]
 

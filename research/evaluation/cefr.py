@@ -17,6 +17,7 @@ from hubmodels.core.scales import CEFR_LEVELS, TRAITS
 from hubmodels.metrics.figures import estimate, percent, share, table
 from hubmodels.metrics.qwk import agreement, qwk
 from hubmodels.models import CefrConfig, CefrModel
+from hubmodels.models.encoder.head import EssayHead
 from hubmodels.training.data import levelled
 from hubmodels.training.data.corpora import load_ellipse
 from hubmodels.training.data.levelled import Essay
@@ -118,6 +119,7 @@ def published(accelerator: Accelerator, options: Namespace) -> str:
     for name, chosen in trainings.items():
         model = CefrModel(CefrConfig.published())
         train, dev, held_out = (cefr_table(model, part, cache) for part in (chosen, essays["dev"], test))
+        assert isinstance(model.head, EssayHead)
         model.head.fit_inputs(None, train["features"])
         fit_cefr(accelerator, model, train, dev, Namespace(learning_rate=1e-3, epochs=30, seed=options.seed))
         systems[name] = predict(model, held_out, "logits").argmax(1).numpy()

@@ -37,7 +37,7 @@ def stretched(length_share: float) -> Method:
     """A fixed mix of language and length, stretched to the mean and nearly the spread of the marks."""
 
     def method(standing: Standing, criterion: Criterion, marks: np.ndarray) -> Suggestion:
-        prior = (1 - length_share) * standing.language + length_share * standing.length
+        prior = standing.inputs[:, :2] @ [1 - length_share, length_share]
         expected = np.nanmean(marks) + _PILOT_SPREAD * np.nanstd(marks, ddof=1) * prior / prior.std()
         choices = np.array(criterion.marks)
         value = choices[np.abs(expected[:, None] - choices).argmin(1)]

@@ -79,7 +79,7 @@ def _redraft(essay: dict[str, Any], first: Assessment) -> tuple[str, dict[tuple[
     rng = random.Random(essay["id"])
     annotated = [Edit(**edit) for edit in essay["edits"]]
     changes = list[Edit]()
-    kinds = {}
+    kinds: dict[tuple[int, int], str] = {}
     for start, end in sentence_spans(first.text):
         marks = [mark for mark in first.errors if start <= mark.start and mark.end <= end]
         own = [edit for edit in annotated if start <= edit.start and edit.end <= end]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hubmodels.assessment.records import Assessment
+from hubmodels.assessment.records import Assessment, Source
 from hubmodels.classroom.grading.graded_class import GradedClass
 from hubmodels.core.notices import Notice, listed
 from hubmodels.reports.feedback import counted
@@ -15,7 +15,7 @@ from hubmodels.rubric.rubrics import Rubric
 from hubmodels.rubric.suggesting import GOOD_MARKS, MIN_MARKS, clash, left_out
 
 _MOST_LEFT_OUT = 40
-_SOURCES = {
+_SOURCES: dict[Source, str] = {
     "teacher": "your own",
     "accepted": "suggested and accepted",
     "fitted": "suggested from your marks, and used as they are",

@@ -25,7 +25,10 @@ class StoredPage(NamedTuple):
 
 def pages_of(store: Store, essay_id: int) -> list[StoredPage]:
     rows = store.rows(f"{_PAGES} WHERE essay_id = ? ORDER BY id", essay_id)
-    return [StoredPage(*row, written and from_json(Transcript, written)) for *row, written in rows]
+    return [
+        StoredPage(page_id, owner, digest, name, written and from_json(Transcript, written))
+        for page_id, owner, digest, name, written in rows
+    ]
 
 
 def has_pages(store: Store, assignment_id: int) -> bool:
@@ -46,8 +49,10 @@ def whole_pages(store: Store, essay_id: int) -> dict[str, Page]:
 def add_page(store: Store, essay_id: int, digest: str, page: Page) -> None:
     """A picture that was read before, as in a run that was stopped, is not read again."""
     query = "SELECT picture, transcript FROM pages WHERE digest = ? AND transcript IS NOT NULL ORDER BY id DESC LIMIT 1"
+    transcript: str | None
     if page.transcript:
-        picture, transcript = page.picture, to_json(page.transcript)
+        picture = page.picture
+        transcript = to_json(page.transcript)
     else:
         picture, transcript = next(iter(store.rows(query, digest)), (page.picture, None))
     statement = "INSERT INTO pages (essay_id, digest, name, transcript, picture) VALUES (?, ?, ?, ?, ?)"

@@ -48,7 +48,8 @@ class _WithoutPooler(VisionEncoderDecoderModel):
     """The checkpoint lacks the encoder's pooler, which nothing uses."""
 
     def __init__(self, config: VisionEncoderDecoderConfig) -> None:
-        super().__init__(config, encoder=ViTModel(config.encoder, add_pooling_layer=False))
+        encoder = ViTModel(config.encoder, add_pooling_layer=False)  # type: ignore[arg-type]
+        super().__init__(config, encoder=encoder)
 
 
 class Look:

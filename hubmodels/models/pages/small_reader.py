@@ -57,8 +57,8 @@ class Letters:
         losses = ctc_loss(
             steps[:, None].expand(-1, len(targets), -1),
             torch.tensor([number for target in targets for number in target], dtype=torch.long),
-            [len(steps)] * len(targets),
-            list(map(len, targets)),
+            torch.full([len(targets)], len(steps)),
+            torch.tensor(list(map(len, targets))),
             reduction="none",
         )
         return -losses.numpy()

@@ -48,7 +48,7 @@ class MaskedModel:
         logits = self.model(torch.tensor([window], device=self.model.device)).logits[0]
         for place in places:
             chances, pieces = logits[1 + place - first].softmax(0).topk(_SHORTLIST)
-            found = zip(map(self.tokenizer.decode, pieces.tolist()), chances.tolist(), strict=True)
+            found = zip(self.tokenizer.batch_decode(pieces[:, None]), chances.tolist(), strict=True)
             words = ((piece.strip(), round(chance, 3)) for piece, chance in found if _is_whole_word(piece))
             yield next(words, ("", 0.0))
 
