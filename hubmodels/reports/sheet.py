@@ -29,6 +29,8 @@ _ESSAY_SIZE = 11
 _MARK_ROOM = 6
 _TIGHT_SPACING = 1.3
 _WIDE_SPACING = 2.0
+_LONG_ESSAY_LINES = 32
+_PRACTICE_BESIDE_A_LONG_ESSAY = 3
 
 
 def sheets_page(title: str, sheets: Iterable[Markup]) -> bytes:
@@ -45,6 +47,8 @@ def sheet_html(
     record = replace(record, remarks=[remark for remark in record.remarks if not spoilers.are_quoted_in(remark.text)])
     points, practice = teaching_for(record, focus, options.style, spoilers)
     text = _unwrapped(record.own_text)
+    if _lines(text) > _LONG_ESSAY_LINES:
+        practice = practice[:_PRACTICE_BESIDE_A_LONG_ESSAY]
     codes = {code_of(mark) for mark in focus.marks if has_code(mark)}
     return render(
         "reports/sheet.html",
@@ -65,11 +69,15 @@ def sheet_html(
     )
 
 
+def _lines(text: str) -> float:
+    return sum(ceil(len(paragraph) / _LINE_CHARACTERS) + 0.3 for paragraph in _BREAKS.split(text.strip()))
+
+
 def _spacing(text: str, marks: int, rest: str) -> str:
     """As much room to write between the essay's lines as two sides leave. A page without scripts can only estimate."""
     blocks = (Markup(block).striptags() for block in _BLOCK_END.split(rest))
     room = _ROOM - _NOTE_LINE * sum(ceil(len(block) / _LINE_CHARACTERS) for block in blocks)
-    lines = sum(ceil(len(paragraph) / _LINE_CHARACTERS) + 0.3 for paragraph in _BREAKS.split(text.strip()))
+    lines = _lines(text)
     spacing = room / lines / _ESSAY_SIZE
     if spacing < _WIDE_SPACING:  # A code no longer fits between the lines, and pushes them apart.
         spacing = (room - _MARK_ROOM * min(marks, lines)) / lines / _ESSAY_SIZE
