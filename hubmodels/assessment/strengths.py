@@ -14,7 +14,8 @@ def strengths(record: Assessment) -> list[Remark]:
     # A teacher's comment may be a complaint, so its words are not praised.
     marks = [*record.marked_places, *(Flag(comment.start, comment.end, "", "") for comment in record.comments)]
     marks += [Flag(start, end, "", "") for start, end in record.doubtful]
-    found = praise(written, marks)[:_MOST]
+    unfinished = [sentence for sentence in record.sentences if sentence.state == "unfinished"]
+    found = praise(written, marks, unfinished)[:_MOST]
     if not found and (word := well_spelt_word(written, marks)):
         return [Remark("spelling", "Good spelling of a long word", [list(word)])]
     return [Remark(used.rule, f"Good use of {used.structure}", [[used.start, used.end]]) for used in found]

@@ -11,7 +11,7 @@ from hubmodels.rules.forms import lemmas
 from hubmodels.rules.quoting import opens_sentence, whole_words
 from hubmodels.rules.structures import structure
 from hubmodels.rules.vocabulary import DAYS, MONTHS
-from hubmodels.text.edits import Edit, Flag
+from hubmodels.text.edits import Edit, Flag, SentenceState
 from hubmodels.text.lexicon import is_word, zipf
 from hubmodels.text.parsing import ParsedText
 
@@ -33,10 +33,11 @@ class Praise(NamedTuple):
     end: int
 
 
-def praise(written: ParsedText, marks: Sequence[Edit | Flag]) -> list[Praise]:
+def praise(written: ParsedText, marks: Sequence[Edit | Flag], unfinished: Sequence[SentenceState] = ()) -> list[Praise]:
     """One example of each structure, the best first. Nothing is praised that the student also got wrong.
 
-    The best is the hardest of those that are far from any mark, and of a kind that the student has no trouble with.
+    The best is the hardest of those that are in no `unfinished` sentence, far from any mark, and of a kind that the
+    student has no trouble with.
     """
     marked = _marked_tokens(written, marks)
     spoiling = _marked_tokens(written, [mark for mark in marks if code_of(mark) not in _HARMLESS_NEIGHBOURS])
@@ -49,7 +50,8 @@ def praise(written: ParsedText, marks: Sequence[Edit | Flag]) -> list[Praise]:
         if rule not in rules and is_clear and _is_well_written(span):
             is_near_mark = not marked.isdisjoint(range(span.start - _MARGIN, span.end + _MARGIN))
             found = Praise(name, rule, written.starts[span.start], written.ends[span.end - 1])
-            ranked.append(((is_near_mark, RULES[rule].code in codes), found))
+            is_unchecked = any(sentence.start <= found.start < sentence.end for sentence in unfinished)
+            ranked.append(((is_unchecked, is_near_mark, RULES[rule].code in codes), found))
     best: dict[str, Praise] = {}
     for _, found in sorted(ranked, key=lambda item: item[0]):
         best.setdefault(found.rule, found)
