@@ -17,7 +17,7 @@ from hubmodels.correction.resolver import edits_of, resolve
 from hubmodels.correction.segments import segment_text
 from hubmodels.models.engine.sessions import foreman
 from hubmodels.models.predictor import Reading
-from hubmodels.text.edits import Edit, Flag, Round, SentenceState, State
+from hubmodels.text.edits import LIKELY, Edit, Flag, Round, SentenceState, State
 
 # An edit that is less likely than this at first sight is not worth reading back.
 _LEAST_TO_TRY = 0.3
@@ -144,9 +144,13 @@ class Corrector:
         sure = {
             place: confidence or None
             for (place, evidence), confidence in zip(places.items(), confidences, strict=True)
-            if is_non_word(evidence) or confidence >= self.min_flag_confidence
+            if is_non_word(evidence) or confidence >= self._least_for_flag(evidence)
         }
         return flags_at(decision.sentence, sure)
+
+    def _least_for_flag(self, evidence: Evidence) -> float:
+        """A mere hint near an edit would only cast doubt on the edit."""
+        return max(self.min_flag_confidence, LIKELY) if evidence["near_edit"] else self.min_flag_confidence
 
     def _revise(self, decision: Decision, follow_ups: Sequence[Candidate]) -> None:
         """Withdraw the edits that are not sure, but for those that a follow-up may complete."""
