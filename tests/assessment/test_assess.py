@@ -86,7 +86,7 @@ def test_one_parse_serves_every_model(monkeypatch):
     texts, parse = [], reading.parse
     monkeypatch.setattr(reading, "parse", lambda text: texts.append(text) or parse(text))
     (record,) = hubmodels.assess("I has a dog.")
-    assert (texts, bool(record.edits)) == (["I has a dog."], True)
+    assert texts == ["I has a dog.", record.corrected] == ["I has a dog.", "I have a dog."]
 
 
 def test_length_and_typography_do_not_carry_the_level(records):

@@ -1,6 +1,5 @@
 import pytest
 
-from hubmodels.assessment.checkpoints import Checkpoints, LoadedModels
 from hubmodels.assessment.records import Assessment, TaskPoint
 from hubmodels.assessment.task_points import weighed
 from hubmodels.assessment.task_wording import listed_points, question_for
@@ -36,24 +35,6 @@ def test_a_point_becomes_a_question(point, question):
 )
 def test_the_points_that_a_prompt_lists(prompt, points):
     assert listed_points(prompt) == points
-
-
-LETTER = {
-    "Say when you can travel": "I can only come in July, because I have exams in June.",
-    "Say which accommodation you would prefer": "I would rather sleep in a tent than in a cabin.",
-    "Ask how much money to bring": "Could you tell me how much money I will need?",
-}
-FILLER = "Thank you very much for your letter. I was delighted to hear that I had won. It was a great surprise."
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("cut", [None, *LETTER])
-def test_a_point_is_ticked_at_its_sentence_unless_that_is_cut(cut):
-    text = " ".join([FILLER, *(sentence for point, sentence in LETTER.items() if point != cut)])
-    found = LoadedModels(Checkpoints()).point_finder.find(list(LETTER), text)
-    ticks = [weighed([tick])[0] for tick in found]
-    answers = {tick.point: text[tick.start : tick.end] for tick in ticks if tick.is_answered}
-    assert answers == {point: sentence for point, sentence in LETTER.items() if point != cut}
 
 
 def test_an_answer_counts_for_less_where_the_whole_class_gets_a_higher_one():

@@ -15,7 +15,7 @@ from hubmodels.classroom.storage.choices import options_of
 from hubmodels.cli import main
 from hubmodels.core.errors import InputError
 from hubmodels.core.results import Score
-from hubmodels.ui.desk import panels
+from hubmodels.ui.desk import assignments, panels
 from hubmodels.ui.desk.access import Desk
 from tests.reports.essays import essay
 
@@ -160,7 +160,8 @@ def test_the_sheets_panel_keeps_its_choices_and_prints_them(desk, add, mark):
         panels.type_sheet_box(desk, home, name, text)
     with pytest.raises(InputError, match="word limit"):
         panels.type_sheet_box(desk, home, "words", "long")
-    assert panels.sheet_choices(desk, home)["typed"] == typed
+    assert panels.sheet_choices(desk, home)["typed"] == {"code_names": "VF=<V>", "max_marks": "4"}
+    assert assignments.assignment(desk, home).items() >= {"words": "250-", "points": typed["points"]}.items()
     chosen = options_of(desk.store, desk.store.assignment(home))
     assert (chosen.fewest_words, chosen.shows_level, chosen.shows_scores) == (250, False, True)
     printed = lxml.html.fromstring(panels.sheets_file(desk, home).content)

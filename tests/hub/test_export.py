@@ -111,7 +111,7 @@ def test_the_spacy_component_gives_data_that_a_docbin_keeps():
 @pytest.mark.parametrize("name", KINDS)
 def test_a_card_has_the_hubs_metadata_and_sections(name, exported):
     card = ModelCard.load(exported / name / "README.md")
-    assert card.data.license in ("cc-by-nc-sa-4.0", "cc-by-sa-3.0") or card.data.license_name
+    assert card.data.license in ("cc-by-nc-sa-4.0", "cc-by-sa-4.0") or card.data.license_name
     assert card.data.datasets
     assert bool(card.data.base_model) == (name in ("cefr", "scorer", "corrector", "tagger"))
     assert card.data.eval_results

@@ -107,6 +107,6 @@ def test_the_bundled_tagger_gives_the_probabilities_of_plain_torch():
 
 @pytest.mark.slow
 def test_a_topic_is_that_of_plain_torch():
-    topic, text = TopicModel(), "Trains are better than cars for long journeys."
+    topic, text = TopicModel(TOPIC_MODEL), "Trains are better than cars for long journeys."
     states = AutoModel.from_pretrained(model_folder(TOPIC_MODEL))(**topic.tokenizer(text, return_tensors="pt"))[0]
     assert torch.cosine_similarity(topic.embed(text), states[0].sum(0), 0) > 0.995

@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 
 import hubmodels
+from hubmodels.assessment.checkpoints import Checkpoints, LoadedModels
+from hubmodels.assessment.task_points import weighed
 from hubmodels.ui.examples import EXAMPLES
 
 pytestmark = pytest.mark.slow
@@ -17,7 +19,13 @@ pytestmark = pytest.mark.slow
 # A case with no `fixed` pattern is correct English.
 CASES = list(map(json.loads, Path(__file__).with_name("corrections.jsonl").read_bytes().splitlines()))
 LEVELS = {"My weekend": ("A1", "A2"), "Phones at school": ("B1", "B2"), "Car-free cities": ("C1", "C2")}
-FLOORS = {"errors fixed": 81, "correct sentences left alone": 10, "levels": 3}
+FLOORS = {"errors fixed": 81, "correct sentences left alone": 10, "levels": 3, "covered points": 4, "cut points": 3}
+LETTER = {
+    "Say when you can travel": "I can only come in July, because I have exams in June.",
+    "Say which accommodation you would prefer": "I would rather sleep in a tent than in a cabin.",
+    "Ask how much money to bring": "Could you tell me how much money I will need?",
+}
+FILLER = "Thank you very much for your letter. I was delighted to hear that I had won. It was a great surprise."
 
 
 @pytest.fixture(scope="module")
@@ -46,3 +54,18 @@ def test_correct_sentences_are_left_alone(corrected):
 def test_the_examples_get_the_levels_that_they_were_written_at():
     records = hubmodels.assess({name: EXAMPLES[name] for name in LEVELS}, only=["cefr"])
     assert_reaches_floor("levels", [(r.cefr.level in LEVELS[r.id], f"{r.id}: {r.cefr.level}") for r in records])
+
+
+def test_a_point_is_ticked_at_its_sentence_unless_that_is_cut():
+    covered = []
+    missing = []
+    for cut in (None, *LETTER):
+        text = " ".join([FILLER, *(sentence for point, sentence in LETTER.items() if point != cut)])
+        for found in LoadedModels(Checkpoints()).point_finder.find(list(LETTER), text):
+            (tick,) = weighed([found])
+            if tick.point == cut:
+                missing.append((not tick.is_answered, tick.point))
+            else:
+                covered.append((tick.is_answered and text[tick.start : tick.end] == LETTER[tick.point], tick.point))
+    assert_reaches_floor("covered points", covered)
+    assert_reaches_floor("cut points", missing)

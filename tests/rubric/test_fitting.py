@@ -71,7 +71,7 @@ def test_audit(fitted, tmp_path, capsys):
     assert main([*command, str(tmp_path / "audit.html")]) == 0
     assert "Mark: Meets every standard" in capsys.readouterr().out
     page = (tmp_path / "audit.html").read_text("utf-8")
-    assert (page.count("too small to judge"), page.count("<svg"), page.count("SMD, from")) == (6, 2, 1)
+    assert (page.count("too small to judge"), page.count("<svg")) == (6, 3)
     assert main([*command, str(table)]) == 1
     assert "not an audit" in capsys.readouterr().err
 

@@ -35,7 +35,7 @@ def data(made_up_data, tmp_path_factory):
         (root / f"gec/wi/json/{level}.train.json").write_text("")
         (root / f"gec/wi/{level}.train.gold.bea19.m2").write_text("")
     (root / "gec/cweb").mkdir()
-    clean = ["They want a boat.", "We have a garden.", "I like the piano."]
+    clean = ["They want a boat.", "We have a garden.", "I like the piano.", "We have a zorbelunkit."]
     (root / "gec/cweb/CWEB-G.dev.m2").write_text("\n\n".join(map(m2_block, clean)))
     return root
 
@@ -43,6 +43,7 @@ def data(made_up_data, tmp_path_factory):
 def test_tuning_fits_a_combiner_that_corrects_and_decodes_nothing_twice(
     data, tiny_t5, tiny_roberta, tmp_path, monkeypatch
 ):
+    monkeypatch.setenv("HUBMODELS_ENGINE", "torch")  # The engine's sample is too long for the tiny base.
     common = ["--data", str(data), "--cache", str(tmp_path / "cache")]
     tagging = ["--base-model", tiny_roberta, "--rank", "4", "--stages", "wi", "--epochs", "20", "--batch-pieces", "200"]
     tagger.main([*common, "--out", str(tmp_path / "tagger"), "--learning-rate", "0.01", *tagging])

@@ -153,7 +153,7 @@ def test_uploads_add_up_and_the_teacher_chooses_how_they_are_read(app, page, tab
     page.locator("#dk-upload").set_input_files(table("class.csv", rows))
     page.get_by_label("Column of essays").select_option(label="Task 2")
     page.locator("#dk-upload").set_input_files(table("photo.png", [["x"]]))
-    expect(page.locator(".dk-preview tbody tr")).to_contain_text(["The text is empty.", "picture", "He like tennis"])
+    expect(page.locator(".dk-preview tbody tr")).to_contain_text(["The text is empty.", "damaged", "He like tennis"])
     assert not re.search(r"--\w|/tmp", page.locator(".dk-intake").inner_text())
     page.reload()
     page.get_by_label("Remove photo.png").click()

@@ -156,11 +156,9 @@ def split_adverb(first: Token, last: Token) -> Fix:
 @check(f"first={_NEVER_TWICE} second={_NEVER_TWICE}")
 def twice(first: Token, second: Token) -> Fix | None:
     is_twice = first.text == second.text and first.whitespace_ and not second.is_sent_start
-    return (
-        fix("said-twice", first, "")
-        if (is_twice and first.dep_ != "prep") or (is_twice and first.lower_ == "of")
-        else None
-    )
+    # In "we we're", the second has an ending that needs it.
+    extra = second if len(whole_words(second)) == 1 else first
+    return fix("said-twice", extra, "") if is_twice and (first.dep_ != "prep" or first.lower_ == "of") else None
 
 
 @check("^ word=lets verb=/VB|VBP", "^ word=let s verb=/VB|VBP")

@@ -29,7 +29,9 @@ class OutputCache:
     def __init__(self, folder: Path, checkpoints: Sequence[str | Path]) -> None:
         digest = hashlib.sha256()
         for checkpoint in checkpoints:
-            for path in sorted(model_folder(checkpoint).rglob("*.safetensors")):
+            weights = model_folder(checkpoint)
+            # Not the saved state of a training run, which comes and goes.
+            for path in sorted([*weights.glob("*.safetensors"), *weights.glob("*/adapter_model.safetensors")]):
                 with path.open("rb") as file:
                     digest.update(hashlib.file_digest(file, "sha256").digest())
         folder.mkdir(parents=True, exist_ok=True)

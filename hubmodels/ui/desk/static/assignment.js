@@ -30,8 +30,10 @@ export function assignmentView(at) {
   if (!assignment) return "";
   const tabs = assignment.essays ? Object.keys(TABS).filter((name) => name !== "pages" || assignment.has_pages) : ["essays", "rubric"];
   const tab = [at.tab, "review", "essays"].find((name) => tabs.includes(name));
+  // The other tabs stay with the essay, but Pages opens on the whole pile.
+  const placeOf = (name) => (name === "pages" ? { assignment: at.assignment, tab: name } : { ...at, tab: name });
   const tabLink = (name) =>
-    html`<a href=${address({ ...at, tab: name })} aria-current=${name === tab ? "page" : nothing}>${TABS[name].title}</a>`;
+    html`<a href=${address(placeOf(name))} aria-current=${name === tab ? "page" : nothing}>${TABS[name].title}</a>`;
   return keyed(assignment.id, html`<div class="dk-stack">
     <header class="dk-top">
       ${trail(assignment.title, [assignment.class_name, { class: assignment.class_id }])}
