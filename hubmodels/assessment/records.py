@@ -77,6 +77,10 @@ class TaskPoint:
             return 0.0 if self.is_answered else 1.0
         return min(1.0, max(0.0, (_NARROW_MISS - self.chance) / (_NARROW_MISS - _CLEAR_MISS)))
 
+    @property
+    def is_narrow_miss(self) -> bool:
+        return not self.is_answered and self.lack < 1
+
     def as_seen(self, is_answered: bool) -> "TaskPoint":
         verdict = "answered" if is_answered else "missing"
         return replace(self, verdict=verdict, is_seen=True, by_teacher=verdict != self.verdict)

@@ -13,9 +13,9 @@ _MAX_CELL = 2**31 - 1
 _NEARLY_ALL = 0.8
 
 
-def delimited_rows(text: str, options: ReadingOptions) -> list[Row]:
+def delimited_rows(text: str, options: ReadingOptions, *, has_essays: bool = True) -> list[Row]:
     csv.field_size_limit(_MAX_CELL)
-    separator = max(_SEPARATORS, key=lambda found: _merit(text, found, options))
+    separator = max(_SEPARATORS, key=lambda found: _merit(text, found, options, has_essays))
     rows, is_whole = _cells(text, separator, skips_spaces=True)
     if not is_whole:
         raise InputError(
@@ -27,9 +27,11 @@ def delimited_rows(text: str, options: ReadingOptions) -> list[Row]:
     return [Row(number, cells, None if exact == cells else exact) for number, (cells, exact) in pairs]
 
 
-def _merit(text: str, separator: str, options: ReadingOptions) -> tuple[int, float, int]:
+def _merit(text: str, separator: str, options: ReadingOptions, has_essays: bool) -> tuple[int, float, int]:
     """Of two readings of a file, the one with the greater merit is believed."""
     rows, is_whole = _cells(text, separator, skips_spaces=True)
+    if not has_essays:
+        return 0, sum(len(cells) > 1 for cells in rows), max(map(len, rows), default=0)
     table = find_header([Row(number, cells) for number, cells in enumerate(rows, 1)], options)
     width = len(table.header)
     fitting = sum(len(row.cells) == width for row in table.rows) / max(1, len(table.rows))

@@ -133,7 +133,7 @@ def read_tables(file_name: str, content: bytes) -> list[Tab]:
             return html_tabs(decode(data))
         if suffix not in (*TABLES, ".txt"):
             raise InputError("Save its table as .docx, .xlsx or .csv.")
-        rows = delimited_rows(decode(data), ReadingOptions())
+        rows = delimited_rows(decode(data), ReadingOptions(), has_essays=False)
         return [Tab("", rows)] if rows else []
 
 

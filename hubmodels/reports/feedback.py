@@ -40,6 +40,8 @@ _HOW_TO_READ = {
 _CONTEXT_CHARACTERS = 60
 _QUOTED_WORDS = 5
 _QUOTES = 4
+# A sentence with no mark to act on is starred only if its chance of being right is under this.
+_PROBABLY_WRONG = 0.35
 
 
 def counted(number: int, noun: str) -> str:
@@ -156,7 +158,9 @@ def unfinished_ends(record: Assessment, focus: Focus) -> list[int]:
     ends = []
     for sentence in record.sentences:
         near = hidden[bisect_left(starts, sentence.start) : bisect_right(starts, sentence.end)]
-        if sentence.state == "unfinished" or any(map(sentence.holds, near)):
+        is_marked = any(map(sentence.holds, focus.marks))
+        is_doubted = is_marked or (sentence.confidence or 0.0) < _PROBABLY_WRONG
+        if (sentence.state == "unfinished" and is_doubted) or any(map(sentence.holds, near)):
             ends.append(sentence.end)
     return ends
 

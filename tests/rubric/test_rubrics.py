@@ -174,3 +174,13 @@ def test_a_mark_that_could_go_wrong_refuses_the_table(rows, cause):
 def test_marks_for_another_rubric_are_refused():
     with pytest.raises(InputError, match="no column for Grammar, and the rubric has no Language"):
         marks_in("id,Content,Language\n007,1,1")
+
+
+@pytest.mark.parametrize("separator", ",;")
+@pytest.mark.parametrize("above", ["sep={0}\n", "# Exported in June\n# Year 9\n"])
+def test_lines_above_a_rubric_change_nothing(above, separator):
+    table = "Criterion{0}2{0}1\nContent{0}All points{0}Few points\nGrammar{0}Few slips, if any{0}Hard to follow\n"
+    table = table.replace("Few slips, if any", '"Few slips, if any"')
+    clean, found = (read_rubric("r.csv", text.format(separator).encode()) for text in (table, above + table))
+    assert found == clean
+    assert [criterion.name for criterion in found.criteria] == ["Content", "Grammar"]

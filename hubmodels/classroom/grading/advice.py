@@ -123,8 +123,8 @@ def _on_closeness(graded: GradedClass, rubric: Rubric, teaching: np.ndarray, own
     unit = "grade" if rubric.totalling == "letter" else "point"
     text = (
         f"With each of {len(tried)} of your marked essays left out in turn, the suggested total was {gaps.mean():.1f} "
-        f"{unit}s from yours on average, and {gaps.max():g} at most. It was the same for {(gaps == 0).sum()}. "
-        f"Giving every essay your average would be {plain_gaps.mean():.1f} out."
+        f"{unit}s from yours on average, and {gaps.max():g} at most. "
+        f"Guessing your average mark would be {plain_gaps.mean():.1f} out."
     )
     if gaps.mean() >= plain_gaps.mean():
         text += " So the suggestions do not yet follow your marking: check them, or mark more essays."
@@ -134,7 +134,7 @@ def _on_closeness(graded: GradedClass, rubric: Rubric, teaching: np.ndarray, own
 def _on_criteria(graded: GradedClass) -> list[Notice]:
     notes = []
     on_task = [criterion.name for criterion in graded.criteria if criterion.informed_by == "task"]
-    if on_task and not graded.standing.has_points:
+    if on_task and graded.standing.is_known.any() and not graded.standing.has_points:
         cause = f"The task’s points have not been given, so what is suggested for {listed(on_task)} cannot tell"
         notes.append(Notice(f"{cause} whether an essay answers them. Give the points.", "points"))
     if theirs := [criterion.name for criterion in graded.criteria if criterion.informed_by == "teacher"]:

@@ -14,7 +14,7 @@ from hubmodels.reports.class_files import is_assessed
 from hubmodels.ui.desk.access import Desk
 from hubmodels.ui.desk.calls import Id, Json, Text, call
 
-_SHOWN = ("point", "is_answered", "start", "end", "is_sure", "is_seen", "by_teacher")
+_SHOWN = ("point", "is_answered", "start", "end", "is_sure", "is_narrow_miss", "is_seen", "by_teacher")
 
 
 def catch_up(desk: Desk, assignment_id: int, essays: Sequence[Essay]) -> bool:

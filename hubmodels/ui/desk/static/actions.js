@@ -104,7 +104,11 @@ export function stepStudent(step) {
   if (next) openEssay(next.id);
 }
 
-export const ticksOnScreen = () => Object.fromEntries((desk.task?.points ?? []).map(({ point, is_answered }) => [point, is_answered]));
+/** A narrow miss is often an answer in other words, so no student is told of it unless the teacher confirms that very one. */
+export function ticksOnScreen() {
+  const points = (desk.task?.points ?? []).filter((found) => !found.is_narrow_miss);
+  return Object.fromEntries(points.map(({ point, is_answered }) => [point, is_answered]));
+}
 
 /** A tick accepts the suggestions and warnings that are on the screen, and no others. */
 export function setDone(is_done) {

@@ -52,7 +52,7 @@ function nameForm({ id, label, is_nameless, proposal }) {
   const source = proposal?.is_listed ? "Suggested from the top line and the class’s list" : "Suggested from the top line";
   return html`<form class="dk-naming" @submit=${onSubmit}>
     <input name="name" list="dk-class-list" required autocomplete="off" value=${proposal?.name ?? ""}
-      placeholder=${is_nameless ? "Whose is it?" : "Another student’s?"} aria-label=${`Student of ${label}`}>
+      placeholder=${is_nameless ? "Whose is it?" : "Student’s name"} aria-label=${`Student of ${label}`}>
     <button class="dk-button">${proposal ? "Accept" : "Save"}</button>
     ${proposal ? html`<small class="dk-muted">${source}</small>` : ""}
   </form>`;

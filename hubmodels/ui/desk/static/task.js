@@ -18,7 +18,7 @@ export function stepPoint(step) {
 }
 
 export function overrule(found) {
-  Object.assign(found, { is_answered: !found.is_answered, is_seen: true, is_sure: true, by_teacher: !found.by_teacher });
+  Object.assign(found, { is_answered: !found.is_answered, is_seen: true, is_sure: true, is_narrow_miss: false, by_teacher: !found.by_teacher });
   change("set_tick", { essay_id: desk.essay.id, point: found.point, is_answered: found.is_answered });
 }
 
@@ -41,7 +41,7 @@ function pointView(found) {
   const source = by_teacher ? "teacher" : is_seen ? "accepted" : "suggestion";
   const style = classes({ "task-point": true, [`by-${source}`]: true, missing: !is_answered, current: found === focusedPoint() });
   const words = html`<span>${point}${is_sure ? "" : html` <small class="dk-chip">check</small>`}</span>
-    <small class="dk-muted">${is_answered ? html`<q>${textOf(found)}</q>` : "Not answered"}</small>`;
+    <small class="dk-muted">${is_answered ? html`<q>${textOf(found)}</q>` : found.is_narrow_miss ? "No sure answer was found" : "Not answered"}</small>`;
   return html`<div class=${style}>
     <button type="button" class="dk-check" role="checkbox" aria-checked=${is_answered} aria-label=${point} title="Click to overrule it"
       @click=${() => overrule(found)}>${is_answered ? "✓" : "✗"}</button>
@@ -57,6 +57,7 @@ export function pointCard(found) {
     <p class="dk-muted">${by_teacher ? `You said that it is ${is_answered ? "answered" : "missing"}.` : said}</p>
     <div class="dk-buttons">
       ${button(is_answered ? "It is missing" : "It is answered", () => overrule(found), { shortcut: "X" })}
+      ${found.is_narrow_miss ? button("It is missing", () => change("set_tick", { essay_id: desk.essay.id, point, is_answered: false })) : ""}
       ${button("Next point", () => stepPoint(1), { shortcut: "T" })}
     </div>`;
 }
