@@ -29,7 +29,8 @@ class OptionError(InputError):
 
 
 def listed(names: Sequence[object], most: int = _NAMED) -> str:
-    return ", ".join(map(str, names[:most])) + f" and {len(names) - most} more" * (len(names) > most)
+    shown = ", ".join(map(str, names[:most]))
+    return f"{shown} and {len(names) - most} more" if len(names) > most else shown
 
 
 def named_rows(numbers: Sequence[int | None]) -> str:

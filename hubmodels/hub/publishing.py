@@ -29,7 +29,7 @@ _ADVICE = {
 
 
 def _repo_id(namespace: str, name: str) -> str:
-    return f"{namespace}/hubmodels" + f"-{name.replace('_', '-')}" * (name != _SPACE)
+    return f"{namespace}/hubmodels" if name == _SPACE else f"{namespace}/hubmodels-{name.replace('_', '-')}"
 
 
 def _publish(name: str, folder: Path, options: Namespace) -> None:

@@ -25,7 +25,9 @@ class FeatureCache:
 
     def encoder_states(self, model: EncoderHeadModel, texts: Sequence[str]) -> torch.Tensor:
         processor = EncoderHeadProcessor(model.config)
-        kind = f"states-{_digest(model.config.encoder_identity)[:12]}" + "-rounded" * is_rounded(model)
+        kind = f"states-{_digest(model.config.encoder_identity)[:12]}"
+        if is_rounded(model):
+            kind += "-rounded"
         as_read = [in_american_spelling(processor.readable(text)) for text in texts]
         return self._tensors(kind, as_read, lambda text: start_encoding(model, processor, text)()[0])
 
