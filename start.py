@@ -28,7 +28,7 @@ CPU_INDEX = "https://download.pytorch.org/whl/cpu"
 PYTHONS = ((3, 11), (3, 14))
 MACHINES = {"Windows": ("amd64",), "Darwin": ("arm64",), "Linux": ("x86_64", "aarch64")}
 OLDEST_MACOS = (14,)
-OLDEST_GLIBC = (2, 28)
+OLDEST_GLIBC = (2, 34)
 # ONNX Runtime loads with an older one, and then crashes.
 OLDEST_VISUAL_CPP = (14, 40)
 # Windows allows 259 characters, and PyTorch's longest path takes 186 inside an environment.
@@ -64,7 +64,7 @@ def obstacle() -> str | None:
     if system == "Darwin" and _numbers(platform.mac_ver()[0]) < OLDEST_MACOS:
         return f"PyTorch needs macOS {OLDEST_MACOS[0]} or later, and this is {platform.mac_ver()[0]}."
     if system == "Linux" and (platform.libc_ver()[0] != "glibc" or _numbers(platform.libc_ver()[1]) < OLDEST_GLIBC):
-        return "PyTorch needs a Linux with glibc {}.{} or later.".format(*OLDEST_GLIBC)
+        return "hubmodels needs a Linux with glibc {}.{} or later.".format(*OLDEST_GLIBC)
     if not PYTHONS[0] <= sys.version_info[:2] <= PYTHONS[1]:
         return (
             "It needs Python {}.{} to {}.{}, and this is {}.{}. ".format(*PYTHONS[0], *PYTHONS[1], *sys.version_info)

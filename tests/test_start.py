@@ -67,8 +67,8 @@ def test_a_supported_computer(answers, computer):
         ({"system": "Windows", "machine": "win32"}, "Windows on win32"),
         ({"system": "Windows", "machine": "amd64", "runtime": None}, "Visual C"),
         ({"system": "Windows", "machine": "amd64", "runtime": (14, 29)}, "version 14.40 or later"),
-        ({"libc": ("glibc", "2.17")}, "glibc 2.28"),
-        ({"libc": ("musl", "1.2")}, "glibc 2.28"),
+        ({"libc": ("glibc", "2.17")}, "glibc 2.34"),
+        ({"libc": ("musl", "1.2")}, "glibc 2.34"),
     ],
 )
 def test_an_unsupported_computer_is_told_why_and_nothing_is_made(answers, cause, computer, tmp_path):

@@ -164,9 +164,9 @@ def _owners(ink: np.ndarray, tracks: Sequence[Track], added: set[int]) -> np.nda
     spans = [(number, left, right) for number in range(len(tracks)) if number not in added]
     spans += [(number, track.left, track.right) for number, track in enumerate(tracks)]
     for number, start, end in spans:
-        columns = np.arange(max(0, start), min(end, ink.shape[1] - 1))
-        heights = tracks[number].at(columns).clip(0, ink.shape[0] - 1)
-        drawn[heights.astype(int) // _COARSE, columns.astype(int) // _COARSE] = number
+        along = np.arange(max(0, start), min(end, ink.shape[1] - 1))
+        heights = tracks[number].at(along).clip(0, ink.shape[0] - 1)
+        drawn[heights.astype(int) // _COARSE, along.astype(int) // _COARSE] = number
     distances, places = ndimage.distance_transform_edt(drawn < 0, return_indices=True)
     count, strokes = cv2.connectedComponents((ink > INKED // 2).astype(np.uint8))
     rows, columns = np.nonzero(strokes)
