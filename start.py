@@ -24,7 +24,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 LOCK = "requirements.lock"
 CPU_INDEX = "https://download.pytorch.org/whl/cpu"
-# What the locked PyTorch has wheels for.
+# What the locked packages have wheels for.
 PYTHONS = ((3, 11), (3, 14))
 MACHINES = {"Windows": ("amd64",), "Darwin": ("arm64",), "Linux": ("x86_64", "aarch64")}
 OLDEST_MACOS = (14,)

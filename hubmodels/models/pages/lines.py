@@ -170,7 +170,7 @@ def _owners(ink: np.ndarray, tracks: Sequence[Track], added: set[int]) -> np.nda
     distances, places = ndimage.distance_transform_edt(drawn < 0, return_indices=True)
     count, strokes = cv2.connectedComponents((ink > INKED // 2).astype(np.uint8))
     rows, columns = np.nonzero(strokes)
-    stroke = strokes[rows, columns]
+    stroke = strokes[rows, columns].astype(int)
     nearest = drawn[tuple(places)][rows // _COARSE, columns // _COARSE]
     sizes = np.array([track.size for track in tracks])
     distance = distances[rows // _COARSE, columns // _COARSE] * _COARSE / sizes[nearest]
