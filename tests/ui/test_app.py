@@ -68,6 +68,10 @@ def test_each_models_tab(app, page, table):
     expect(repaired.locator("del, ins")).to_have_text(["frend", "friend"])
     open_tab(page, "Dictionary")
     page.locator("#dictionary-submit").click()
+    expect(page.locator("#dictionary-beside h3").first).to_have_text("“llama” and “allpaqa” are alike")
+    page.get_by_label("First word").fill("qhari")
+    page.get_by_label("Second word").fill("machu")
+    page.get_by_label("Second word").press("Enter")
     expect(page.locator("#dictionary-beside .hm-path").first).to_have_text(re.compile("qhari – .* – machu"))
     expect(page.locator("#dictionary-below tr").nth(1)).to_contain_text(re.compile(r"water\)0\.[5-9]"))
     expect(page.locator("#dictionary-below")).not_to_contain_text("?")
@@ -76,7 +80,7 @@ def test_each_models_tab(app, page, table):
     page.get_by_label("Your file").last.check()
     page.locator("#dictionary-submit").click()
     expect(page.locator("#dictionary-beside")).to_contain_text("no vectors to compare with")
-    expect(page.locator("#dictionary-beside td").first).to_have_text(re.compile(r"0\.[1-9]"))
+    expect(page.locator("#dictionary-beside table").last.locator("td").first).to_have_text(re.compile(r"0\.[1-9]"))
     assert [path for path in app.uploads.rglob("*") if path.is_file() and path.stat().st_size] == []
 
 

@@ -87,6 +87,8 @@ def test_sheets_take_typing_during_a_redraw_and_past_a_refused_box(page, marked)
 
 def test_an_open_form_is_saved_to_its_own_essay_however_it_is_left(page, marked):
     marked(page)
+    # The class is sorted again when its marking ends, and an essay that is done by then goes last.
+    expect(page.locator(".dk-progress, .dk-waiting")).to_have_count(0)
     ways = {
         "Done": page.get_by_role("button", name="Done").click,
         "Next": page.get_by_label("Next student").click,
