@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.stats import binomtest
 
 from hubmodels.core.errors import InputError
 
@@ -35,6 +36,12 @@ def percent(statistic: Callable[..., float], *columns: ArrayLike) -> str:
 
 def share(outcomes: ArrayLike) -> str:
     return percent(np.mean, outcomes)
+
+
+def counted_share(count: int, total: int, digits: int) -> str:
+    """With Wilson's interval, which a bootstrap cannot give for a count of none or of all."""
+    ends = binomtest(count, total).proportion_ci(method="wilson")
+    return with_interval([100 * part for part in (count / total, *ends)], digits)
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

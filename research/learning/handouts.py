@@ -13,12 +13,11 @@ from typing import NamedTuple
 
 import lxml.html
 import pandas as pd
-from scipy.stats import binomtest
 
 from hubmodels import assess
 from hubmodels.assessment.records import Assessment
 from hubmodels.core.scales import CEFR_LEVELS, TRAIT_SCALES
-from hubmodels.metrics.figures import table, with_interval, write_section
+from hubmodels.metrics.figures import counted_share, table, write_section
 from hubmodels.reports.focus import TOPICS_TAUGHT, focus_on, topics_of
 from hubmodels.reports.lesson import Lesson
 from hubmodels.reports.options import SheetOptions
@@ -140,9 +139,7 @@ def results(cases: Sequence[Case], labels: Mapping[str, str]) -> str:
     rows = []
     for row in dict.fromkeys(case.row for case in cases):
         faults = [bool(labels[case.id]) for case in cases if case.row == row]
-        ends = binomtest(sum(faults), len(faults)).proportion_ci(method="wilson")
-        shares = [100 * share for share in (sum(faults) / len(faults), *ends)]
-        rows.append((row, len(faults), sum(faults), with_interval(shares, 1)))
+        rows.append((row, len(faults), sum(faults), counted_share(sum(faults), len(faults), 1)))
     return table(("What", "Read", "Faulty", "%"), rows)
 
 

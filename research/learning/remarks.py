@@ -5,10 +5,8 @@ import random
 from pathlib import Path
 from typing import NamedTuple
 
-from scipy.stats import binomtest
-
 from hubmodels.assessment.whole_text import remarks_on
-from hubmodels.metrics.figures import table, with_interval
+from hubmodels.metrics.figures import counted_share, table
 from hubmodels.training.data.corpora import load_ellipse, load_fce, load_write_and_improve
 
 _OF_EACH_KIND = 10
@@ -47,8 +45,5 @@ def results(data: Path) -> str:
     for case in _sample(data):
         verdicts.setdefault(case.kind, []).append(case.key not in false)
     verdicts["all"] = [is_true for found in verdicts.values() for is_true in found]
-    rows: list[tuple[object, ...]] = []
-    for kind, found in verdicts.items():
-        ends = binomtest(sum(found), len(found)).proportion_ci(method="wilson")
-        rows.append((kind, len(found), with_interval([100 * n for n in (sum(found) / len(found), *ends)], 0)))
+    rows = [(kind, len(found), counted_share(sum(found), len(found), 0)) for kind, found in verdicts.items()]
     return table(("Kind", "Read", "True, %"), rows)

@@ -10,14 +10,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from scipy.stats import binomtest
-
 import hubmodels
 from hubmodels.assessment.carrying_over import carried_over
 from hubmodels.assessment.drafts import revision
 from hubmodels.assessment.records import Assessment
 from hubmodels.assessment.strengths import strengths
-from hubmodels.metrics.figures import table, with_interval
+from hubmodels.metrics.figures import counted_share, table
 from hubmodels.rules.forms import forms, lemmas
 from hubmodels.text.counting import count_words
 from hubmodels.text.edits import Edit, Flag, apply_edits
@@ -142,8 +140,7 @@ def to_read(data: Path) -> str:
 
 
 def _rate(count: int, total: int) -> str:
-    ends = binomtest(count, total).proportion_ci(method="wilson")
-    return f"{count} of {total}: {with_interval([100 * n for n in (count / total, *ends)], 0)}"
+    return f"{count} of {total}: {counted_share(count, total, 0)}"
 
 
 def ticks(data: Path) -> str:

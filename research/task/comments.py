@@ -10,8 +10,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from scipy.stats import binomtest
-
 from hubmodels import assess
 from hubmodels.assessment.checkpoints import Checkpoints, LoadedModels
 from hubmodels.assessment.records import Assessment
@@ -19,7 +17,7 @@ from hubmodels.assessment.task_points import weighed
 from hubmodels.classroom.handback.finishing import finished
 from hubmodels.core.scales import TRAIT_SCALES
 from hubmodels.documents.submissions import Submissions
-from hubmodels.metrics.figures import table, with_interval, write_section
+from hubmodels.metrics.figures import counted_share, table, write_section
 from hubmodels.reports.class_files import Marking
 from hubmodels.reports.options import SheetOptions
 from hubmodels.training.running.options import data_parser
@@ -68,8 +66,7 @@ def main() -> None:
     if unread:
         parser.error(f"{len(unread)} comments have no label. Print them with --read.")
     false = sum(bool(labels[key]) for key in cases)
-    ends = binomtest(false, len(cases)).proportion_ci(method="wilson")
-    percents = with_interval([100 * share for share in (false / len(cases), *ends)], 1)
+    percents = counted_share(false, len(cases), 1)
     figures = table(["Drafted comments read", "With a false statement", "%"], [[len(cases), false, percents]])
     print(figures)
     write_section(_RESULTS, "comments", figures)
