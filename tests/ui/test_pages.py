@@ -1,6 +1,7 @@
 """A pile from the copier, from the upload to the checked text."""
 
 import io
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -35,6 +36,8 @@ def test_a_pile_is_split_named_and_checked_by_keyboard(page):
     expect(page.locator(".dk-read.dk-doubtful")).to_have_count(0)
     expect(page.locator(".dk-read.dk-faulty").first).to_have_text("like")
     saved(page)
+    page.get_by_role("link", name="Review this essay").click()
+    expect(page.locator(".dk-essay")).to_contain_text(re.compile("likes.*gulf", re.DOTALL))  # Once it is marked again.
     ana, _ = results(page)
     assert "He likes tennis and gulf." in ana["corrected"]
     assert ana["doubtful"] == []
