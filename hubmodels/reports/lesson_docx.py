@@ -6,7 +6,7 @@ import docx
 from docx.shared import Cm, Pt
 
 from hubmodels.reports.lesson import MINUTES, Item, Plan
-from hubmodels.reports.tracked_changes import saved_docx, writable
+from hubmodels.reports.word_packages import parts_of, writable, zipped
 
 
 def lesson_docx(plan: Plan) -> bytes:
@@ -31,7 +31,7 @@ def lesson_docx(plan: Plan) -> bytes:
         _add_teachers_page(document, plan, key)
     else:
         document.add_paragraph("No rule was found to teach.")
-    return saved_docx(document)
+    return zipped(parts_of(document))
 
 
 def _add_teachers_page(document: Any, plan: Plan, key: list[Item]) -> None:

@@ -18,7 +18,12 @@ def _source(name: str) -> str:
 
 
 _ENVIRONMENT = Environment(
-    loader=FunctionLoader(_source), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    loader=FunctionLoader(_source),
+    autoescape=True,
+    auto_reload=False,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
 )
 _ENVIRONMENT.filters.update(counted=feedback.counted, code=code_of, title_of=title_of, shown_mark=shown_mark)
 _ENVIRONMENT.filters.update(percent="{:.0%}".format, count_words=count_words)

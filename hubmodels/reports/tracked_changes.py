@@ -1,120 +1,136 @@
 """A Word file of the essay, with each correction as a tracked change and its explanation as a comment."""
 
-import io
 import re
-import zipfile
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
+from functools import cache
+from itertools import count
+from typing import NamedTuple
 
 import docx
-from docx.oxml import OxmlElement
-from docx.oxml.ns import qn
+from markupsafe import Markup
 
 from hubmodels.assessment.records import Assessment, Comment
 from hubmodels.reports.feedback import pointer
-from hubmodels.reports.focus import has_code
+from hubmodels.reports.focus import Mark, has_code
 from hubmodels.reports.options import SheetOptions
 from hubmodels.reports.pieces import pieces_of
+from hubmodels.reports.rendering import macros
+from hubmodels.reports.word_packages import AUTHOR, parts_of, writable, zipped
 from hubmodels.rules import code_of, title_of
 from hubmodels.text.edits import Edit
 
-_AUTHOR = "hubmodels"
 _TEACHER = "Teacher"
-# Word 2013 and later. With a lower mode, Word opens the file in compatibility mode.
-_WORD_MODE = "15"
-_NOT_IN_XML = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _MISREAD = "A computer read your page, and may have read this word and others wrongly. Those are not your mistakes."
-_PARAGRAPH_BREAK = re.compile(r"\n\n")
+_BODY = "word/document.xml"
+_HEADER = "word/header1.xml"
+_COMMENTS = "word/comments.xml"
+_SECTION = re.compile("<w:sectPr.*</w:sectPr>", re.DOTALL)
+_LAYOUT = re.compile("([\n\t])")
+
+
+class _Note(NamedTuple):
+    id: int
+    author: str
+    lines: list[list[str]]
 
 
 def tracked_docx(record: Assessment, heading: Sequence[str], options: SheetOptions) -> bytes:
     """Every mark, whatever the sheet's focus. The body is the essay alone; the `heading` is in the page header."""
-    document = docx.Document()
     text = record.text
-    document.sections[0].header.paragraphs[0].text = writable("\n".join(filter(None, heading)))
-    notes = [(comment, _TEACHER) for comment in record.comments]
-    if record.doubtful:
-        notes.append((Comment(*record.doubtful[0], _MISREAD), _AUTHOR))
-    if record.end_comment:
-        notes.append((Comment(len(text), len(text), record.end_comment), _TEACHER))
-    notes += [(Comment(r.spans[0][0], r.spans[0][1], f"{r.text} {pointer(text, r)}"), _AUTHOR) for r in record.remarks]
-    paragraph = document.add_paragraph()
-    anchors = {}
-    for piece in pieces_of(text, record.marked_places, [comment for comment, _ in notes]):
+    comments = _comments(record)
+    body = _Body()
+    opened = {}
+    for piece in pieces_of(text, record.marked_places, [comment for comment, _ in comments]):
         for number in piece.opens:
-            anchors[number] = _open_comment(document, paragraph, notes[number][0].text, notes[number][1])
-        if mark := piece.mark:
-            author = _TEACHER if mark.by_teacher else _AUTHOR
-            label = f"{options.code_name(code_of(mark))}: {title_of(mark)}" if has_code(mark) else ""
-            anchor = _open_comment(document, paragraph, "\n".join(filter(None, (label, mark.explanation))), author)
-            if isinstance(mark, Edit):
-                _add_change(paragraph, "w:del", text[piece.start : piece.end], author)
-                _add_change(paragraph, "w:ins", mark.replacement, author)
-            else:
-                paragraph.add_run(writable(text[piece.start : piece.end]))
-            _close_comment(paragraph, anchor)
+            comment, author = comments[number]
+            opened[number] = body.open_note(comment.text, author)
+        if piece.mark:
+            body.add_mark(piece.mark, text[piece.start : piece.end], options)
         else:
-            paragraph = _add_text(document, paragraph, text[piece.start : piece.end])
+            body.add_text(text[piece.start : piece.end])
         for number in piece.closes:
-            _close_comment(paragraph, anchors[number])
-    # Comments and revisions share one set of ids, and the comments have the first ones.
-    for number, change in enumerate(document.element.xpath("//w:ins | //w:del"), len(document.comments)):
-        change.set(qn("w:id"), str(number))
-    return saved_docx(document)
+            body.close_note(opened[number])
+    shell, section = _shell()
+    xml = body.xml
+    parts = {
+        _BODY: xml.document(body.paragraphs, section),
+        _HEADER: xml.header(_run("\n".join(filter(None, heading)))),
+        _COMMENTS: xml.comments(body.notes),
+    }
+    return zipped({name: part.encode() for name, part in parts.items()}, onto=shell)
 
 
-def _open_comment(document: Any, paragraph: Any, text: str, author: str) -> dict[str, str] | None:
-    if not text:
-        return None
-    comment = document.comments.add_comment(writable(text), author)
-    comment._comment_elm.attrib.pop(qn("w:date"))  # The same essay makes the same file.
-    anchor = {qn("w:id"): str(comment.comment_id)}
-    paragraph._p.append(OxmlElement("w:commentRangeStart", anchor))
-    return anchor
+def _comments(record: Assessment) -> list[tuple[Comment, str]]:
+    """Those that belong to no mark, each with its author."""
+    end = len(record.text)
+    found = [(comment, _TEACHER) for comment in record.comments]
+    if record.doubtful:
+        found.append((Comment(*record.doubtful[0], _MISREAD), AUTHOR))
+    if record.end_comment:
+        found.append((Comment(end, end, record.end_comment), _TEACHER))
+    for remark in record.remarks:
+        first, last = remark.spans[0]
+        found.append((Comment(first, last, f"{remark.text} {pointer(record.text, remark)}"), AUTHOR))
+    return found
 
 
-def _close_comment(paragraph: Any, anchor: dict[str, str] | None) -> None:
-    if anchor:
-        paragraph._p.append(OxmlElement("w:commentRangeEnd", anchor))
-        paragraph.add_run()._r.append(OxmlElement("w:commentReference", anchor))
+class _Body:
+    """The essay's paragraphs as they are written, and the notes in their margin."""
+
+    def __init__(self) -> None:
+        self.xml = macros("reports/word.xml")
+        self.paragraphs: list[list[Markup]] = [[]]
+        self.notes: list[_Note] = []
+        self._ids = count()  # Comments and revisions share one set.
+
+    def add_text(self, text: str) -> None:
+        for index, piece in enumerate(writable(text).split("\n\n")):
+            if index:
+                self.paragraphs.append([])
+            if piece:
+                self._add(self.xml.run(_run(piece)))
+
+    def add_mark(self, mark: Mark, written: str, options: SheetOptions) -> None:
+        author = _TEACHER if mark.by_teacher else AUTHOR
+        label = f"{options.code_name(code_of(mark))}: {title_of(mark)}" if has_code(mark) else ""
+        note = self.open_note("\n".join(filter(None, (label, mark.explanation))), author)
+        if isinstance(mark, Edit):
+            if written:
+                self._add(self.xml.deletion(next(self._ids), author, _run(written)))
+            if mark.replacement:
+                self._add(self.xml.insertion(next(self._ids), author, _run(mark.replacement)))
+        else:
+            self._add(self.xml.run(_run(written)))
+        self.close_note(note)
+
+    def open_note(self, text: str, author: str) -> _Note | None:
+        if not text:
+            return None
+        note = _Note(next(self._ids), author, list(map(_run, writable(text).split("\n"))))
+        self.notes.append(note)
+        self._add(self.xml.comment_start(note.id))
+        return note
+
+    def close_note(self, note: _Note | None) -> None:
+        if note:
+            self._add(self.xml.comment_end(note.id))
+
+    def _add(self, element: Markup) -> None:
+        self.paragraphs[-1].append(element)
 
 
-def saved_docx(document: Any) -> bytes:
-    document.core_properties.author = _AUTHOR
-    document.core_properties.comments = ""
-    (mode,) = document.settings.element.xpath("w:compat/w:compatSetting[@w:name='compatibilityMode']")
-    mode.set(qn("w:val"), _WORD_MODE)
-    document.save(saved := io.BytesIO())
-    with zipfile.ZipFile(saved) as package:
-        return zipped({name: package.read(name) for name in package.namelist()})
+def _run(text: str) -> list[str]:
+    """Word has elements of its own for line breaks and tabs."""
+    return list(filter(None, _LAYOUT.split(writable(text))))
 
 
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    """With no dates inside."""
-    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
-        for name, content in files.items():
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    return file.getvalue()
-
-
-def writable(text: str) -> str:
-    return _NOT_IN_XML.sub("\ufffd", re.sub("\r\n?|[\v\f]", "\n", text))
-
-
-def _add_text(document: Any, paragraph: Any, text: str) -> Any:
-    """Returns the paragraph that the text ends in."""
-    for index, piece in enumerate(_PARAGRAPH_BREAK.split(writable(text))):
-        paragraph = document.add_paragraph() if index else paragraph
-        if piece:
-            paragraph.add_run(piece)
-    return paragraph
-
-
-def _add_change(paragraph: Any, tag: str, text: str, author: str) -> None:
-    if text:
-        run = paragraph.add_run(writable(text))._r
-        for piece in run.findall(qn("w:t")) if tag == "w:del" else ():
-            piece.tag = qn("w:delText")
-        change = OxmlElement(tag, {qn("w:author"): author})
-        paragraph._p.append(change)
-        change.append(run)
+@cache
+def _shell() -> tuple[bytes, Markup]:
+    """The parts that every essay's file shares, which take longest to write, and its page settings."""
+    document = docx.Document()
+    document.sections[0].header.is_linked_to_previous = False
+    document.comments.add_comment()
+    parts = parts_of(document)
+    (section,) = _SECTION.findall(parts[_BODY].decode())
+    shared = {name: part for name, part in parts.items() if name not in (_BODY, _HEADER, _COMMENTS)}
+    return zipped(shared), Markup(section)

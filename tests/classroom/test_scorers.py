@@ -7,7 +7,7 @@ from hubmodels.classroom.storage import scorers
 from hubmodels.cli import main
 from hubmodels.core.errors import InputError
 from hubmodels.models.scorer.key_phrases import phrase_matches
-from hubmodels.reports.tracked_changes import zipped
+from hubmodels.reports.word_packages import zipped
 
 RELEASED = Path(__file__).parents[1] / "released/files/fitted"
 

@@ -1,6 +1,6 @@
 """An assignment as the teacher has left it, for the writers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from hubmodels.assessment.letters import is_letter_task
@@ -69,10 +69,19 @@ def with_draft_comment(store: Store, essay: Essay) -> Assessment:
     return finished(_marking(store, assignment, Submissions()), record, place=place)
 
 
-def exported(store: Store, assignment_id: int) -> tuple[dict[str, bytes], list[str]]:
+def exported(
+    store: Store, assignment_id: int, on_progress: Callable[[int], None] = lambda written: None
+) -> tuple[dict[str, bytes], list[str]]:
     """The files that `hubmodels assess` would write, and the notes on them."""
+    marking, records = marked_class(store, assignment_id)
+
+    def counted() -> Iterator[Assessment]:
+        for written, record in enumerate(records):
+            on_progress(written)
+            yield record
+
     folder = Folder()
-    notes = write_reports(*marked_class(store, assignment_id), folder)
+    notes = write_reports(marking, counted(), folder)
     return dict(sorted(folder.files.items())), notes
 
 

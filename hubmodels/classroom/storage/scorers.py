@@ -14,7 +14,7 @@ from hubmodels.assessment.assessor import Assessor
 from hubmodels.classroom.storage.database import checked_name
 from hubmodels.classroom.storage.store import Store
 from hubmodels.core.errors import InputError
-from hubmodels.reports.tracked_changes import zipped
+from hubmodels.reports.word_packages import zipped
 
 MAX_SCORER_BYTES = 100_000_000
 _CONFIG, _WEIGHTS = "config.json", "model.safetensors"

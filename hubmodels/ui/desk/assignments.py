@@ -1,19 +1,26 @@
 """Calls on one assignment: what it is, its marking and its export."""
 
+from functools import partial
+from weakref import WeakKeyDictionary
+
 from hubmodels.classroom.handback import exporting
 from hubmodels.classroom.intake import roster
 from hubmodels.classroom.intake import uploads as intake
 from hubmodels.classroom.intake.worksheets import name_of
 from hubmodels.classroom.storage import pages
 from hubmodels.classroom.storage.choices import options_of
+from hubmodels.classroom.storage.store import Store
 from hubmodels.core.activity import current_activity
 from hubmodels.core.errors import InputError
 from hubmodels.core.scales import OUTPUTS
 from hubmodels.documents import ReadingOptions
-from hubmodels.reports.tracked_changes import zipped
+from hubmodels.reports.word_packages import zipped
 from hubmodels.ui.desk.access import Desk
 from hubmodels.ui.desk.calls import Download, Id, Json, Text, call
 from hubmodels.ui.desk.classes import saved_scorers
+
+# For each assignment that is being exported, how many essays are written.
+_EXPORTS: WeakKeyDictionary[Store, dict[int, int]] = WeakKeyDictionary()
 
 
 @call
@@ -77,7 +84,16 @@ def export(desk: Desk, assignment_id: Id) -> Download:
     counts = desk.store.counts(assignment_id)
     if not counts["essays"]:
         raise InputError("Add the essays first.")
-    files, notes = exporting.exported(desk.store, assignment_id)
+    progress = _EXPORTS.setdefault(desk.store, {})
+    try:
+        files, notes = exporting.exported(desk.store, assignment_id, partial(progress.__setitem__, assignment_id))
+    finally:
+        progress.pop(assignment_id, None)
     if waiting := counts["essays"] - counts["marked"]:
         notes.insert(0, f"Not marked yet, and so exported without marks: {waiting} of {counts['essays']} essays.")
     return Download(f"{exporting.export_name(desk.store, found)}.zip", zipped(files), notes)
+
+
+@call
+def essays_exported(desk: Desk, assignment_id: Id) -> int:
+    return _EXPORTS.get(desk.store, {}).get(assignment_id, 0)

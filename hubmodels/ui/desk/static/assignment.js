@@ -10,7 +10,7 @@ import { lessonView, progressView, reportView, sheetsView } from "./panels.js";
 import { questionsBanner } from "./questions.js";
 import { reviewView } from "./review.js";
 import { rubricsView } from "./rubrics.js";
-import { change, isSaving, query } from "./server.js";
+import { change, isSaving, query, watch } from "./server.js";
 import { startMarking } from "./settings.js";
 import { html, keyed, nothing } from "./vendor/lit.js";
 
@@ -52,9 +52,10 @@ function toolbar({ id, essays, is_kept }, tab) {
     const next = query("undo_and_redo", { assignment_id: id })?.[direction];
     return button(label, () => travel(direction), { shortcut, disabled: !next, title: next && `${label} ${next.label}` });
   };
-  const exportAll = () => {
+  const exportAll = async (show) => {
     keepForm();
-    return download("export", { assignment_id: id });
+    const exporting = download("export", { assignment_id: id });
+    await watch(exporting, "essays_exported", { assignment_id: id }, (done) => done && show(`Exported ${done} of ${essays}…`));
   };
   return html`<div class="dk-actions">
     <span class="dk-saved">${savedView(id, is_kept)}</span>

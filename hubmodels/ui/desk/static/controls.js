@@ -77,13 +77,16 @@ export function trail(title, ...steps) {
 /** `buttonOf` a slow call: it is off, and says so, while its `job` runs. */
 export function slowButton(label, job, buttonOf = primary) {
   const run = async () => {
-    page.busy.add(label);
-    redraw();
-    await job();
+    const show = (progress) => {
+      page.busy.set(label, progress);
+      redraw();
+    };
+    show("Working…");
+    await job(show);
     page.busy.delete(label);
     redraw();
   };
-  return buttonOf(page.busy.has(label) ? "Working…" : label, run, { disabled: page.busy.has(label) });
+  return buttonOf(page.busy.get(label) ?? label, run, { disabled: page.busy.has(label) });
 }
 
 export async function download(call, args) {

@@ -2,7 +2,7 @@
 
 const NOTICE_MS = 5000;
 
-export const page = { root: null, draw: null, isDue: false, message: null, question: null, busy: new Set() };
+export const page = { root: null, draw: null, isDue: false, message: null, question: null, busy: new Map() };
 
 export function redraw() {
   if (page.isDue) return;

@@ -5,6 +5,7 @@ import { redraw, say } from "./page.js";
 
 const BASE = new URL("..", import.meta.url);
 const POLL_MS = 1500;
+const PROGRESS_MS = 400;
 const RETRY_MS = 1000;
 const LOCKED = 401;
 const GONE = 410;
@@ -119,6 +120,12 @@ async function drain() {
 export async function request(name, args, file = null) {
   await inTurn(async () => {});
   return outcomeOf(send(name, args, file));
+}
+
+/** Until a slow `job` ends, asks again and again how far it is. */
+export async function watch(job, name, args, onAnswer) {
+  const ending = job.then(() => true);
+  while (!(await Promise.race([ending, pause(PROGRESS_MS)]))) onAnswer(await send(name, args).catch(() => null));
 }
 
 /**
