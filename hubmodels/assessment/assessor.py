@@ -18,6 +18,7 @@ from hubmodels.core.scales import MODES, OUTPUTS, Scale, weak_notice
 from hubmodels.correction.predictor import Corrected
 from hubmodels.documents import Document
 from hubmodels.models.predictor import Reading
+from hubmodels.rules.praise import structures_in
 from hubmodels.text import screening
 from hubmodels.text.edits import Repair
 from hubmodels.text.parsing import ParsedText
@@ -157,6 +158,7 @@ class Assessor:
             record.flags = found.flags
             record.rounds = found.rounds
             record.sentences = found.sentences
+            record.structures = structures_in(reading.parsed)
             leave_template_alone(record)
 
 

@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 from hubmodels.core.results import Level, Score
 from hubmodels.core.scales import Scale
 from hubmodels.documents.records import blanked
+from hubmodels.rules.praise import Structure
 from hubmodels.text.edits import LIKELY, Edit, Flag, Round, SentenceState
 from hubmodels.text.profile import Profile
 from hubmodels.text.screening import is_too_short
@@ -187,6 +188,7 @@ class Assessment:
     `level_shift` is how many levels `cefr` was moved up, to follow those that the teacher set on other essays.
     `doubtful` holds the spans that were not read surely from paper, and `unsure_forms` those whose capitals and
     punctuation were not.
+    `structures` are all that could be praised, whatever the marks. They are None if the text was not searched.
     """
 
     id: str
@@ -219,6 +221,7 @@ class Assessment:
     level_shift: float = 0.0
     doubtful: list[tuple[int, int]] = field(default_factory=list)
     unsure_forms: list[tuple[int, int]] = field(default_factory=list)
+    structures: list[Structure] | None = None
 
     @property
     def own_text(self) -> str:

@@ -1,11 +1,13 @@
 """Finds what a student wrote rightly, to quote it back to them."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from spacy.tokens import Span
 
 from hubmodels.rules.catalogue import RULES
+from hubmodels.rules.clause_structures import clause_structures
 from hubmodels.rules.codes import code_of
 from hubmodels.rules.forms import lemmas
 from hubmodels.rules.quoting import opens_sentence, whole_words
@@ -14,6 +16,7 @@ from hubmodels.rules.vocabulary import DAYS, MONTHS
 from hubmodels.text.edits import Edit, Flag, SentenceState
 from hubmodels.text.lexicon import is_word, zipf
 from hubmodels.text.parsing import ParsedText
+from hubmodels.text.tokens import tokenise
 
 # A quotation with a mark within this many tokens is used only if there is no other.
 _MARGIN = 3
@@ -24,60 +27,92 @@ _LONG_WORD = 7
 _KNOWN_ZIPF = 3.5
 
 
-class Praise(NamedTuple):
-    """`text[start:end]` uses `structure` rightly. `rule` is the rule that it keeps."""
+@dataclass(frozen=True)
+class Structure:
+    """`text[start:end]` seems to use the structure `name`, and to keep `rule`.
 
-    structure: str
+    One that `is_unchecked` is known to be right only if its sentence is.
+    """
+
+    name: str
     rule: str
     start: int
     end: int
+    is_unchecked: bool = False
 
 
-def praise(written: ParsedText, marks: Sequence[Edit | Flag], unfinished: Sequence[SentenceState] = ()) -> list[Praise]:
+def structures_in(written: ParsedText) -> list[Structure]:
+    """All that could be praised, the hardest first."""
+
+    def placed(span: Span) -> tuple[int, int]:
+        return written.starts[span.start], written.ends[span.end - 1]
+
+    clauses = ((whole_words(span), named) for span, named in clause_structures(written.doc))
+    phrases = ((whole_words(span), named) for span, named in structure.find(written.doc))
+    return [
+        *(Structure(*named, *placed(span), is_unchecked=True) for span, named in clauses),
+        *(Structure(*named, *placed(span)) for span, named in phrases if _is_well_written(span)),
+    ]
+
+
+class _Words:
+    """A text's tokens, to tell how near a mark is."""
+
+    def __init__(self, text: str) -> None:
+        self.tokens = tokenise(text)
+
+    def covering(self, start: int, end: int) -> range:
+        """A gap counts against the next token."""
+        first = bisect_right(self.tokens, start, key=lambda token: token.end)
+        return range(first, max(first + 1, bisect_left(self.tokens, end, key=lambda token: token.start)))
+
+    def marked(self, marks: Iterable[Edit | Flag]) -> set[int]:
+        return {place for mark in marks for place in self.covering(mark.start, mark.end)}
+
+
+def praise(
+    text: str, structures: Sequence[Structure], marks: Sequence[Edit | Flag], sentences: Sequence[SentenceState] = ()
+) -> list[Structure]:
     """One example of each structure, the best first. Nothing is praised that the student also got wrong.
 
-    The best is the hardest of those that are in no `unfinished` sentence, far from any mark, and of a kind that the
+    The best is the hardest of those that are in no unfinished sentence, far from any mark, and of a kind that the
     student has no trouble with.
     """
-    marked = _marked_tokens(written, marks)
-    spoiling = _marked_tokens(written, [mark for mark in marks if code_of(mark) not in _HARMLESS_NEIGHBOURS])
+    words = _Words(text)
+    marked = words.marked(marks)
+    spoiling = words.marked(mark for mark in marks if code_of(mark) not in _HARMLESS_NEIGHBOURS)
     rules = {mark.rule for mark in marks}
     codes = {code_of(mark) for mark in marks}
     ranked = []
-    for match, (name, rule) in structure.find(written.doc):
-        span = whole_words(match)
-        is_clear = marked.isdisjoint(range(span.start, span.end)) and spoiling.isdisjoint((span.start - 1, span.end))
-        if rule not in rules and is_clear and _is_well_written(span):
-            is_near_mark = not marked.isdisjoint(range(span.start - _MARGIN, span.end + _MARGIN))
-            found = Praise(name, rule, written.starts[span.start], written.ends[span.end - 1])
-            is_unchecked = any(sentence.start <= found.start < sentence.end for sentence in unfinished)
-            ranked.append(((is_unchecked, is_near_mark, RULES[rule].code in codes), found))
-    best: dict[str, Praise] = {}
+    for found in structures:
+        span = words.covering(found.start, found.end)
+        if found.rule in rules or not marked.isdisjoint(span) or not spoiling.isdisjoint((span.start - 1, span.stop)):
+            continue
+        states = {sentence.state for sentence in sentences if sentence.start < found.end and found.start < sentence.end}
+        is_near_mark = not marked.isdisjoint(range(span.start - _MARGIN, span.stop + _MARGIN))
+        if not found.is_unchecked or (states == {"clean"} and not is_near_mark):
+            ranked.append((("unfinished" in states, is_near_mark, RULES[found.rule].code in codes), found))
+    best: dict[str, Structure] = {}
     for _, found in sorted(ranked, key=lambda item: item[0]):
         best.setdefault(found.rule, found)
     return list(best.values())
 
 
-def well_spelt_word(written: ParsedText, marks: Sequence[Edit | Flag]) -> tuple[int, int] | None:
+def well_spelt_word(text: str, marks: Sequence[Edit | Flag]) -> tuple[int, int] | None:
     """The span of the longest well-known word with no mark beside it, and that no correction had to supply."""
-    marked = _marked_tokens(written, marks)
+    words = _Words(text)
+    marked = words.marked(marks)
     supplied = {word for mark in marks if isinstance(mark, Edit) for word in mark.replacement.lower().split()}
     candidates = [
-        word
-        for word in written.doc
-        if len(word) >= _LONG_WORD and word.is_alpha and word.lower_ not in supplied
-        if marked.isdisjoint(range(word.i - 1, word.i + 2))
-        if lemmas(word.lower_) and is_word(word.lower_) and zipf(word.lower_) >= _KNOWN_ZIPF
-        if len(whole_words(word)) == 1 and _is_well_written(whole_words(word))
+        token
+        for place, token in enumerate(words.tokens)
+        if len(token.form) >= _LONG_WORD and token.form.isalpha() and (token.form.islower() or text.isupper())
+        if (word := token.form.lower()) not in supplied and word not in DAYS | MONTHS
+        if marked.isdisjoint(range(place - 1, place + 2))
+        if lemmas(word) and is_word(word) and zipf(word) >= _KNOWN_ZIPF
     ]
-    longest = max(candidates, key=len, default=None)
-    return None if longest is None else (written.starts[longest.i], written.ends[longest.i])
-
-
-def _marked_tokens(written: ParsedText, marks: Sequence[Edit | Flag]) -> set[int]:
-    """A mark in a gap counts against the next token."""
-    spans = (written.token_range(mark.start, mark.end) for mark in marks)
-    return {index for first, stop in spans for index in range(first, max(stop, first + 1))}
+    longest = max(candidates, key=lambda token: len(token.form), default=None)
+    return None if longest is None else (longest.start, longest.end)
 
 
 def _is_well_written(span: Span) -> bool:

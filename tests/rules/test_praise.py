@@ -3,15 +3,16 @@ import pytest
 from hubmodels.assessment.records import Assessment, Comment
 from hubmodels.assessment.strengths import strengths
 from hubmodels.rules import RULES
-from hubmodels.rules.praise import praise
-from hubmodels.text.edits import Edit, Flag
+from hubmodels.rules.praise import praise, structures_in
+from hubmodels.text.edits import Edit, Flag, SentenceState
 from hubmodels.text.parsing import parse
 
 
-def quoted(text, marks=()):
-    found = praise(parse(text), marks)
+def quoted(text, marks=(), state=None):
+    sentences = [SentenceState(0, len(text), state)] if state else []
+    found = praise(text, structures_in(parse(text)), marks, sentences)
     assert all(item.rule in RULES for item in found)
-    return [(item.structure, text[item.start : item.end]) for item in found]
+    return [(item.name, text[item.start : item.end]) for item in found]
 
 
 @pytest.mark.parametrize(
@@ -86,4 +87,21 @@ def test_nothing_is_praised_near_a_mark_or_under_a_broken_rule():
 
 @pytest.mark.parametrize("text", ["I going to school.", "I am sad because I it.", "I came because we to see him."])
 def test_a_structure_that_lacks_its_verb_is_not_praised(text):
-    assert not {found.rule for found in praise(parse(text), [])} & {"verb-ing", "fragment"}
+    assert not {found.rule for found in praise(text, structures_in(parse(text)), [])} & {"verb-ing", "fragment"}
+
+
+@pytest.mark.parametrize(
+    ("text", "structure", "words"),
+    [
+        ("Although the hotel was old, we slept well.", "“although” to show a contrast", "Although the hotel was old"),
+        ("It is not only cheap but also fast.", "“not only” with “but also”", "not only cheap but also fast"),
+        ("When we arrived, the film had started.", "the past perfect", "the film had started"),
+        ("I saw a house which had no roof.", "a clause with “which” to add information", "house which had no roof"),
+        ("I would be glad if you could help.", "“if” to give a condition", "if you could help"),
+        ("We ran in order to catch the bus.", "“in order to” for a purpose", "in order to catch the bus"),
+        ("However, nobody came.", "“However” to link two sentences", "However, nobody came"),
+    ],
+)
+def test_a_clause_is_praised_first_but_only_in_a_sentence_that_reads_as_right(text, structure, words):
+    assert quoted(text, state="clean")[0] == (structure, words)
+    assert (structure, words) not in quoted(text, state="unfinished") + quoted(text)
