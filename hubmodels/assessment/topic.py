@@ -32,7 +32,7 @@ class TopicModel:
         folder = model_folder(name)
         self.tokenizer = AutoTokenizer.from_pretrained(folder)
         load = partial(load_strictly, AutoModel.from_pretrained, folder)
-        self._session = converted(_convert, lambda: (load(), self.tokenizer), [folder])["sum"]
+        self._sessions = converted(_convert, lambda: (load(), self.tokenizer), [folder])
 
     def embed(self, text: str) -> torch.Tensor:
         """A unit vector: the mean over every token, read in windows."""
@@ -41,7 +41,7 @@ class TopicModel:
         return functional.normalize(torch.from_numpy(np.sum(in_parallel(self._sum, windows), 0)), dim=0)
 
     def _sum(self, ids: Sequence[int]) -> np.ndarray:
-        return self._session.run(None, {"ids": np.array(ids)})[0]
+        return self._sessions["sum"].run(None, {"ids": np.array(ids)})[0]
 
 
 @cache

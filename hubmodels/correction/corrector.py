@@ -144,7 +144,7 @@ class Corrector:
         sure = {
             place: confidence or None
             for (place, evidence), confidence in zip(places.items(), confidences, strict=True)
-            if is_non_word(evidence) or confidence >= self._least_for_flag(evidence)
+            if is_non_word(decision.sentence, place) or confidence >= self._least_for_flag(evidence)
         }
         return flags_at(decision.sentence, sure)
 

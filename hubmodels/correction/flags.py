@@ -7,7 +7,8 @@ from hubmodels.correction.candidates import Evidence, doubts_around, scaled, sty
 from hubmodels.correction.decision import Decision
 from hubmodels.correction.guards import protected_tokens
 from hubmodels.correction.proposals import Sentence
-from hubmodels.text.edits import Flag
+from hubmodels.correction.proposers.speller import SpellingProposer
+from hubmodels.text.edits import LIKELY, Flag
 
 _LEAST_DOUBT = 0.15
 _LEAST_DOUBT_NEAR_EDIT = 0.2
@@ -39,7 +40,9 @@ def open_places(decision: Decision) -> dict[int, Evidence]:
             is_doubted = (
                 bool(fixes) or back_doubt >= _LEAST_DOUBT or any(row[place] >= _LEAST_DOUBT for row in doubts.values())
             )
-        evidence = {
+        if not is_doubted and not is_non_word(sentence, place):
+            continue
+        found[place] = {
             **style,
             **{f"{name}_{k}": v for name, row in doubts.items() for k, v in doubts_around(row, place, place + 1)},
             "back_doubt": scaled(back_doubt),
@@ -50,14 +53,13 @@ def open_places(decision: Decision) -> dict[int, Evidence]:
             "near_edit": distance < _NEAR,
             "is_mark": not forms[place][0].isalnum(),
         }
-        if is_doubted or is_non_word(evidence):
-            found[place] = evidence
     return found
 
 
-def is_non_word(evidence: Evidence) -> bool:
+def is_non_word(sentence: Sentence, place: int) -> bool:
     """A word that is not English is flagged whatever the combiner says."""
-    return evidence.get("speller_doubt", 0.0) > 1
+    speller = sentence.opinions.get(SpellingProposer.name)
+    return speller is not None and speller.doubts[place] > LIKELY
 
 
 def flags_at(sentence: Sentence, places: Mapping[int, float | None]) -> list[Flag]:

@@ -1,5 +1,6 @@
 """Finds the edits that need each other, by reading one without the other."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -14,6 +15,8 @@ from hubmodels.text.edits import LIKELY, Edit, SentenceState, apply_edits
 # Codes of the edits that are right whatever happens around them.
 _STANDS_ALONE = ("Sp", "Cap", "P")
 _MOST_WORDS_BETWEEN = 2
+_CONTEXT_WORDS = 6
+_WORD = re.compile(r"\S+")
 
 
 @dataclass
@@ -66,13 +69,27 @@ def _trials(text: str, sentence: SentenceState, edits: Sequence[Edit]) -> Iterat
             close.setdefault(first, []).append(second)
             close.setdefault(second, []).append(first)
     for left_out, neighbours in close.items():
-        made = [edit for edit in edits if edit is not left_out]
-        shifted = [Edit(edit.start - sentence.start, edit.end - sentence.start, edit.replacement) for edit in made]
+        start, end = _stretch(text, sentence, [left_out, *neighbours], edits)
+        made = [edit for edit in edits if edit is not left_out and start <= edit.start and edit.end <= end]
+        shifted = [Edit(edit.start - start, edit.end - start, edit.replacement) for edit in made]
         spans = {}
-        shift = -sentence.start
+        shift = -start
         for edit in made:
             if edit in neighbours:
                 spans[edit] = (edit.start + shift, edit.start + shift + len(edit.replacement))
             shift += len(edit.replacement) - (edit.end - edit.start)
-        reading = Reading(apply_edits(text[sentence.start : max(sentence.end, edits[-1].end)], shifted))
+        reading = Reading(apply_edits(text[start:end], shifted))
         yield _Without(left_out, spans, [Sentence(reading, segment) for segment in segment_text(reading.text)])
+
+
+def _stretch(text: str, sentence: SentenceState, close: Sequence[Edit], edits: Sequence[Edit]) -> tuple[int, int]:
+    """The `close` edits with some words on each side. A run-on would otherwise be read whole for every one."""
+    first = min(edit.start for edit in close)
+    last = max(edit.end for edit in close)
+    stop = max(sentence.end, edits[-1].end)
+    before = [word.start() for word in _WORD.finditer(text, sentence.start, first)]
+    after = [word.end() for word in _WORD.finditer(text, last, stop)]
+    start = before[-_CONTEXT_WORDS] if len(before) > _CONTEXT_WORDS else sentence.start
+    end = after[_CONTEXT_WORDS - 1] if len(after) > _CONTEXT_WORDS else stop
+    cut = [edit for edit in edits if edit.start < end and start < edit.end]
+    return min([start, *(edit.start for edit in cut)]), max([end, *(edit.end for edit in cut)])

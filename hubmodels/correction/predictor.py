@@ -90,8 +90,8 @@ class CorrectorPredictor(Predictor[Corrected]):
     @cached_property
     def corrector(self) -> Corrector:
         settings = self.processor.config
-        _ = self.rewriter.runtimes  # transformers cannot load safely on another thread.
         tagging = TagProposer(self.models["tagger"])
+        _ = tagging.predictor.network, self.rewriter.runtimes  # transformers cannot load safely on another thread.
         speller = SpellingProposer(self.models["word_repair"].repairer)
         # A checkpoint that was never tuned has no networks, and one from version 0.1 has only some.
         bundled = CorrectorConfig.from_pretrained(BUNDLED / "corrector")

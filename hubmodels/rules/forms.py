@@ -1,6 +1,7 @@
 """The forms of English words: from LemmInflect's dictionary, and as a learner would build them."""
 
-from functools import lru_cache
+from bisect import bisect_left
+from functools import cache, lru_cache
 
 from lemminflect import getAllInflections, getAllLemmas
 from rapidfuzz.distance import Prefix
@@ -93,16 +94,27 @@ def relatives(word: str) -> tuple[str, ...]:
 
 def indefinite_article(word: str) -> str:
     """The article that suits the first sound of `word`."""
-    return _common_articles().get(word if word.isupper() else word.lower()) or _article_by_sound(word)
+    if word.isupper() or not word[:1].isalpha():
+        return _common_articles().get(word) or _article_by_sound(word)
+    # A rare or misspelt word sounds like the common word that begins most like it.
+    common = _alphabetical()
+    place = bisect_left(common, word.lower())
+    nearest = max(common[max(0, place - 1) : place + 1][::-1], key=lambda other: Prefix.similarity(other, word.lower()))
+    return _common_articles()[nearest] if nearest[0] == word[0].lower() else _article_by_sound(word)
+
+
+@cache
+def _alphabetical() -> list[str]:
+    return sorted(_common_articles())
 
 
 @disk_cached
 def _common_articles() -> dict[str, str]:
-    return {word: _article_by_sound(word) for word in top_n_list("en", 30_000)}
+    return {word: _article_by_sound(word) for word in (*top_n_list("en", 30_000), *map(str, range(1000)))}
 
 
 def _article_by_sound(word: str) -> str:
-    import inflect  # It takes seconds to load, and common words do not need it.
+    import inflect  # It takes seconds to load, and few texts need it.
 
     sounds = inflect.engine()
     return str(sounds.a(str(sounds.number_to_words(word)) if word.isdecimal() and len(word) < 4 else word)).split()[0]

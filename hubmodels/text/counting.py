@@ -1,5 +1,7 @@
 """A text's words, as a teacher counts them."""
 
+from itertools import islice
+
 import regex
 
 _WORD = regex.compile(
@@ -23,10 +25,10 @@ def word_spans(text: str) -> list[tuple[int, int]]:
     return [word.span() for word in _WORD.finditer(text)]
 
 
-def count_words(text: str) -> int:
-    """How many words a text has.
+def count_words(text: str, up_to: int | None = None) -> int:
+    """How many words a text has, or `up_to` if that is fewer.
 
     A hyphenated word, a short form, a number and an address are one word each. Dashes, bullets and stray commas are
     none. Words with no space after the mark between them ("school.We") are two.
     """
-    return len(word_spans(text))
+    return sum(1 for _ in islice(_WORD.finditer(text), up_to))

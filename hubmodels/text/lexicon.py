@@ -78,6 +78,7 @@ def _american_forms() -> dict[str, None]:
     return dict.fromkeys(form for form in forms if form not in _word_list())
 
 
+@lru_cache(20_000)
 def american(word: str) -> str:
     """A key that British and American spellings of one word share."""
     word = word.lower()

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import NamedTuple
 
 from lemminflect import getAllLemmas
@@ -11,6 +10,7 @@ from spacy.tokens import Token
 from wordfreq import top_n_list, word_frequency
 
 from hubmodels.core.scales import CEFR_LEVELS
+from hubmodels.text.disk_cache import disk_cached
 from hubmodels.text.lexicon import american, is_word
 from hubmodels.text.parsing import ParsedText
 
@@ -87,7 +87,7 @@ def _counts(token: Token) -> bool:
     return token.is_alpha and not is_name and not is_contracted and is_word(token.text)
 
 
-@cache
+@disk_cached
 def _ranks() -> dict[str, int]:
     return {american(word): rank for rank, word in reversed(list(enumerate(top_n_list("en", _BANDS[-1]))))}
 

@@ -64,7 +64,7 @@ def _is_foreign_line(words: list[str]) -> bool:
 
 def is_too_short(text: str) -> bool:
     """Whether a text has too few words to be given a level or a score."""
-    return count_words(text) < MIN_WORDS
+    return count_words(text, up_to=MIN_WORDS) < MIN_WORDS
 
 
 def language_warnings(text: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Closed classes of English words, and the forms of one word. None of it needs a parse."""
 
+from functools import lru_cache
 from itertools import product
 
 CLOSED_CLASSES = {
@@ -28,6 +29,7 @@ _BASES = {form: group.split()[0] for group in _IRREGULAR.split(",") for form in 
 _STEM_LETTERS = 3
 
 
+@lru_cache(20_000)
 def are_forms_of_one_word(first: str, second: str) -> bool:
     """A rough test: they begin alike, or an irregular form does. "Goed" and "went" pass."""
     return any(

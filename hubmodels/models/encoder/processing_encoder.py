@@ -68,7 +68,7 @@ def start_encoding(model: EncoderHeadModel, processor: EncoderHeadProcessor, tex
     Essays go one at a time: each fills a core, and no neighbour can sway it.
     """
     if is_rounded(model):
-        return encode_in_engine(model.config, processor, text).result
+        return encode_in_engine(model.config, processor, text)
     model.essay_encoder()  # Load it outside autocast.
     is_fast = model.device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
     with torch.no_grad(), torch.autocast("cpu", torch.bfloat16, enabled=is_fast):

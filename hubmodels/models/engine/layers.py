@@ -1,6 +1,7 @@
 """The layers that the encoders share, as graphs over one unpadded text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -22,8 +23,9 @@ def positions(graph: "Graph", ids: str, first: int = 0) -> str:
     return graph.Range(np.int64(first), graph.Add(graph.Size(ids), np.int64(first)), np.int64(1))
 
 
-def encoder_layers(graph: "Graph", model: Any, bias: str | None = None) -> Iterator[str]:
-    """Each layer's states of a BERT or a RoBERTa, for the input "ids"."""
+def encoder_layers(graph: "Graph", model: Any, attend: Callable[..., str] | None = None) -> Iterator[str]:
+    """Each layer's states of a BERT or a RoBERTa, for the input "ids". It may `attend` in its own way."""
+    attend = attend or partial(self_attention, graph)
     config, tables, ids = model.config, model.embeddings, graph.input("ids")
     places = positions(graph, ids, 0 if config.model_type == "bert" else config.pad_token_id + 1)
     rows = graph.lookup(tables.position_embeddings.weight + tables.token_type_embeddings.weight[0], places)
@@ -31,7 +33,7 @@ def encoder_layers(graph: "Graph", model: Any, bias: str | None = None) -> Itera
     for layer in model.encoder.layer:
         own, output = layer.attention.self, layer.attention.output
         qkv = graph.linears(rows, own.query, own.key, own.value)
-        attended = self_attention(graph, qkv, config.num_attention_heads, config.hidden_size, bias)
+        attended = attend(qkv, config.num_attention_heads, config.hidden_size)
         rows = graph.layer_norm(graph.Add(graph.linear(attended, output.dense), rows), output.LayerNorm)
         hidden = graph.activation(graph.linear(rows, layer.intermediate.dense), config.hidden_act)
         rows = graph.layer_norm(graph.Add(graph.linear(hidden, layer.output.dense), rows), layer.output.LayerNorm)

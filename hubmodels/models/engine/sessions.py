@@ -6,10 +6,10 @@ import os
 import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import onnxruntime
 import torch
@@ -23,14 +23,29 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-Sessions = dict[str, onnxruntime.InferenceSession]
 # Takes a model, and a function from a name to a new graph. It saves one graph or several.
 Conversion = Callable[[Any, Callable[[str], "Graph"]], None]
 _SHARED_CODE = ("graph", "layers", "sample")
+_FINISHED = "finished"
 _CACHE_BYTES = 4e9
 _MOST_READ_BYTES = 50e6
 # Each needs memory for its own batch.
 _MOST_WORKERS = 8
+
+
+class Sessions:
+    """A folder's graphs, by name. They are opened in the background, which takes up to a second and frees Python."""
+
+    def __init__(self, folder: Path) -> None:
+        opener = _pool(os.getpid(), "opener", 1)
+        self._opening = {path.stem: opener.submit(_open, path) for path in sorted(folder.glob("*.onnx"))}
+
+    def __getitem__(self, name: str) -> onnxruntime.InferenceSession:
+        return self._opening[name].result()
+
+    def wait(self) -> Self:
+        wait(self._opening.values())
+        return self
 
 
 def uses_engine(device: torch.device) -> bool:
@@ -71,29 +86,34 @@ def converted(
     root = cache_folder() / "engine"
     if not (sources and in_int8 and _is_writable(root)):
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            return _convert(conversion, load(), Path(scratch), in_int8)
+            _convert(conversion, load(), Path(scratch), in_int8)
+            return Sessions(Path(scratch)).wait()
     folder = root / _fingerprint(conversion, sources)
-    if sessions := _opened(folder):
-        return sessions
-    with FileLock(root / "lock"):
-        if sessions := _opened(folder):  # Another process was converting it.
-            return sessions
-        shutil.rmtree(folder, ignore_errors=True)
-        _make_room(root)
-        folder.mkdir()
-        with activity("Adapting a model to this computer, which is needed only once"):
-            sessions = _convert(conversion, load(), folder, in_int8)
-        (folder / "finished").touch()
-        return sessions
+    if not _is_whole(folder):
+        with FileLock(root / "lock"):
+            if not _is_whole(folder):  # Or another process was converting it.
+                shutil.rmtree(folder, ignore_errors=True)
+                _make_room(root)
+                folder.mkdir()
+                with activity("Adapting a model to this computer, which is needed only once"):
+                    _convert(conversion, load(), folder, in_int8)
+                (folder / _FINISHED).write_text(_contents(folder))
+    return Sessions(folder)
 
 
-def _opened(folder: Path) -> Sessions:
-    """Empty unless the folder holds a whole, sound conversion."""
+def _is_whole(folder: Path) -> bool:
+    """It also notes that the folder is in use."""
     try:
-        os.utime(folder / "finished")
-        return _open(folder)
-    except Exception:  # ONNX Runtime's errors share no narrower class.
-        return {}
+        os.utime(folder / _FINISHED)
+        return (folder / _FINISHED).read_bytes() == _contents(folder).encode()
+    except OSError:
+        return False
+
+
+def _contents(folder: Path) -> str:
+    """Each graph's digest, and the size of its weights."""
+    graphs = [hashlib.sha256(path.read_bytes()).hexdigest() for path in sorted(folder.glob("*.onnx"))]
+    return ascii([graphs, [path.stat().st_size for path in sorted(folder.glob("*.weights"))]])
 
 
 def _is_writable(folder: Path) -> bool:
@@ -105,24 +125,20 @@ def _is_writable(folder: Path) -> bool:
     return True
 
 
-def _convert(conversion: Conversion, model: Any, folder: Path, in_int8: bool) -> Sessions:
+def _convert(conversion: Conversion, model: Any, folder: Path, in_int8: bool) -> None:
     from hubmodels.models.engine.graph import Graph  # onnx is slow to import, and only converting needs it.
 
     conversion(model, lambda name: Graph(folder / f"{name}.onnx", in_int8))
-    return _open(folder)
 
 
-def _open(folder: Path) -> Sessions:
+def _open(path: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 4
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.enable_mem_pattern = False  # It would plan, and keep, a block for every length of text.
     options.enable_cpu_mem_arena = False  # Each network would keep, and double, the most that it ever needed.
-    return {
-        path.stem: onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
-        for path in folder.glob("*.onnx")
-    }
+    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
 
 
 def _fingerprint(conversion: Conversion, sources: Sequence[str | Path]) -> str:
@@ -144,7 +160,7 @@ def _stamp(file: Path) -> object:
 
 def _make_room(root: Path) -> None:
     """Drop what was used longest ago, and what was never finished."""
-    markers = sorted(root.glob("*/finished"), key=lambda path: -path.stat().st_mtime)
+    markers = sorted(root.glob(f"*/{_FINISHED}"), key=lambda path: -path.stat().st_mtime)
     total = 0
     kept = set()
     for marker in markers:
@@ -152,5 +168,5 @@ def _make_room(root: Path) -> None:
         if total <= _CACHE_BYTES:
             kept.add(marker.parent)
     for folder in {path for path in root.iterdir() if path.is_dir()} - kept:
-        (folder / "finished").unlink(missing_ok=True)
+        (folder / _FINISHED).unlink(missing_ok=True)
         shutil.rmtree(folder, ignore_errors=True)

@@ -9,7 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA, Levenshtein
 from wordfreq import top_n_list
 
-from hubmodels.text.kept import kept
+from hubmodels.text.disk_cache import disk_cached
 from hubmodels.text.lexicon import can_suggest, is_ordinary_word, is_word, zipf
 from hubmodels.text.unknown_words import foreign_zipf
 
@@ -42,13 +42,13 @@ def _sound(word: str) -> str:
     return word
 
 
-@kept
+@disk_cached
 def _pool() -> list[str]:
     words = (word for word in top_n_list("en", _POOL) if re.fullmatch("[a-z]+('[a-z]+)?", word) and is_word(word))
     return [word for word in words if is_ordinary_word(word) or zipf(word) >= _COMMON_ZIPF]
 
 
-@kept
+@disk_cached
 def _by_sound() -> dict[str, list[str]]:
     groups: dict[str, list[str]] = {}
     for word in _pool():
