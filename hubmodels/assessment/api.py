@@ -16,6 +16,7 @@ def assess(
     *,
     only: str | Collection[str] = OUTPUTS,
     mode: str = "minimal",
+    effort: str = "quick",
     prompt: str | None = None,
     checkpoints: Checkpoints | None = None,
 ) -> list[Assessment]:
@@ -24,6 +25,7 @@ def assess(
     `only` picks from "cefr", "scores" and "edits". `mode` is "minimal" (confident edits only) or
     "fluent" (a fuller rewrite). With the `prompt` that the students answered, a text that copies it
     or strays from it gets a warning. Models stay loaded between calls.
+    With `effort` "careful", a larger model, which is a 3 GB download, reads the sentences that are still unfinished.
     """
     texts = [texts] if isinstance(texts, str) else texts
     named = texts.items() if isinstance(texts, Mapping) else enumerate(texts, 1)
@@ -33,7 +35,7 @@ def assess(
             raise InputError(f"Text {document.id} is a {type(document.text).__name__}, not a string.")
     wanted = [name.strip() for name in only.split(",")] if isinstance(only, str) else only
     assessor = shared_assessor(checkpoints)
-    return list(assessor.assess(assessor.compared(documents, prompt), wanted, mode))
+    return list(assessor.assess(assessor.compared(documents, prompt), wanted, mode, effort))
 
 
 def shared_assessor(checkpoints: Checkpoints | None = None) -> Assessor:

@@ -14,7 +14,7 @@ from hubmodels.assessment.records import Assessment
 from hubmodels.assessment.templates import leave_template_alone
 from hubmodels.core.errors import InputError
 from hubmodels.core.registry import KINDS
-from hubmodels.core.scales import MODES, OUTPUTS, Scale, weak_notice
+from hubmodels.core.scales import EFFORTS, MODES, OUTPUTS, Scale, weak_notice
 from hubmodels.correction.predictor import Corrected
 from hubmodels.documents import Document
 from hubmodels.models.predictor import Reading
@@ -63,9 +63,9 @@ class Assessor:
         """Whether the scores are marks on a teacher's own scales."""
         return self.models["scorer"].is_fitted
 
-    def prepare(self) -> None:
+    def prepare(self, effort: str = "quick") -> None:
         """Fetch, convert and load what marking a class needs, and no more."""
-        list(self.assess(self.compared([Document("", _FIRST_ESSAY)], "Describe a holiday.")))
+        list(self.assess(self.compared([Document("", _FIRST_ESSAY)], "Describe a holiday."), effort=effort))
 
     def compared(self, documents: Sequence[Document], prompt: str | None) -> list[Document]:
         """The documents, with notes on copies of the prompt or of each other, and on straying from the prompt."""
@@ -84,15 +84,21 @@ class Assessor:
         return None
 
     def assess(
-        self, documents: Iterable[Document], only: Collection[str] = OUTPUTS, mode: str = "minimal"
+        self,
+        documents: Iterable[Document],
+        only: Collection[str] = OUTPUTS,
+        mode: str = "minimal",
+        effort: str = "quick",
     ) -> Iterator[Assessment]:
         """One record per document, in order, as they are finished."""
-        check_options(only, mode)
+        check_options(only, mode, effort)
+        if self.limits and effort == "careful":
+            raise InputError("Careful correction is too slow for a shared server. Install hubmodels to use it.")
         started = (self._start(batch, only) for batch in batches(documents))
         # The networks read the next batch while this one is explained and written out.
         for (batch, refusals, readings), _ in pairwise(chain(started, [_Started([], [], [])])):
             unread = iter(readings)
-            corrections = iter(self._corrections(readings, mode) if "edits" in only else [])
+            corrections = iter(self._corrections(readings, mode, effort) if "edits" in only else [])
             for document, refusal in zip(batch, refusals, strict=True):
                 record = Assessment(document.id, document.text, corrected=document.text, name=document.name)
                 record.set_aside = list(document.set_aside)
@@ -104,12 +110,13 @@ class Assessor:
                 yield record
             _release_free_memory()
 
-    def correct(self, texts: Iterable[str], mode: str = "minimal") -> Iterator[str]:
+    def correct(self, texts: Iterable[str], mode: str = "minimal", effort: str = "quick") -> Iterator[str]:
         """Only the corrected texts, with no explanations. One that cannot be assessed comes back as it is."""
-        check_options(["edits"], mode)
+        check_options(["edits"], mode, effort)
         for batch in batches(Document("", text) for text in texts):
             usable = [document.text for document in batch if not self.refusal(document.text)]
-            corrected = dict(zip(usable, self.models["corrector"].correct(usable, mode) if usable else [], strict=True))
+            found = self.models[EFFORTS[effort]].correct(usable, mode) if usable else []
+            corrected = dict(zip(usable, found, strict=True))
             yield from (corrected.get(document.text, document.text) for document in batch)
 
     def predict(self, name: str, text: str) -> dict[str, Any]:
@@ -139,8 +146,8 @@ class Assessor:
             self.models[name].start(readings)
         return _Started(batch, refusals, readings)
 
-    def _corrections(self, readings: Sequence[Reading], mode: str) -> list[Corrected]:
-        return self.models["corrector"].predict(readings, mode=mode) if readings else []
+    def _corrections(self, readings: Sequence[Reading], mode: str, effort: str) -> list[Corrected]:
+        return self.models[EFFORTS[effort]].predict(readings, mode=mode) if readings else []
 
     def _fill(self, record: Assessment, reading: Reading, only: Collection[str], found: Corrected | None) -> None:
         if "cefr" in only:
@@ -162,11 +169,13 @@ class Assessor:
             leave_template_alone(record)
 
 
-def check_options(only: Collection[str], mode: str) -> None:
+def check_options(only: Collection[str], mode: str, effort: str = "quick") -> None:
     if not only or set(only) - set(OUTPUTS):
         raise InputError(f"'only' takes one or more of {', '.join(OUTPUTS)}, not {list(only)}.")
     if mode not in MODES:
         raise InputError(f"The mode is {' or '.join(MODES)}, not {mode!r}.")
+    if effort not in EFFORTS:
+        raise InputError(f"The effort is {' or '.join(EFFORTS)}, not {effort!r}.")
 
 
 def _release_free_memory() -> None:

@@ -14,7 +14,7 @@ from hubmodels.assessment.task_points import PointFinder
 from hubmodels.assessment.topic import MULTILINGUAL_MODEL, TOPIC_MODEL, TopicModel, sentence_encoder
 from hubmodels.core.downloads import BUNDLED, known_snapshot, model_folder
 from hubmodels.core.errors import ModelUnavailableError
-from hubmodels.core.registry import KINDS, models_behind
+from hubmodels.core.registry import ALL_KINDS, KINDS, models_behind
 from hubmodels.documents.dictionaries.wordnet import wordnet_folder
 from hubmodels.models.predictor import Predictors
 from hubmodels.text.parsing import english
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from hubmodels.models.pages.reader import PageReader
 
 log = logging.getLogger(__name__)
-_FIELDS = [(name, str | Path, BUNDLED / name) for name in KINDS]
+_FIELDS = [(name, str | Path, BUNDLED / name) for name in ALL_KINDS]
 # Where a config names a public model that it builds on.
 _BASE_SETTINGS = ("base_model", "language_model")
 
@@ -32,16 +32,16 @@ class Checkpoints(make_dataclass("Checkpoints", _FIELDS, frozen=True)):  # type:
     """A folder or a Hub id under the name of each model to swap. A list of correctors forms an ensemble."""
 
     def __hash__(self) -> int:
-        return hash(tuple(tuple(self.of(name)) for name in KINDS))
+        return hash(tuple(tuple(self.of(name)) for name in ALL_KINDS))
 
     def of(self, name: str) -> list[str | Path]:
         chosen = getattr(self, name)
         return [chosen] if isinstance(chosen, str | Path) else list(chosen)
 
-    def fingerprint(self, only: Collection[str]) -> str:
+    def fingerprint(self, only: Collection[str], effort: str = "quick") -> str:
         """Changes with the package's version, any file of the checkpoints behind these outputs, and their bases."""
         digest = hashlib.sha256(hubmodels.__version__.encode())
-        names = (name for output in sorted(only) for name in models_behind([output]))
+        names = (name for output in sorted(only) for name in models_behind([output], effort))
         for folder in (model_folder(checkpoint) for name in names for checkpoint in self.of(name)):
             for path in sorted([*folder.rglob("*.safetensors"), *folder.glob("*.json")]):
                 with path.open("rb") as file:

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from hubmodels.cli import reading, sheets
-from hubmodels.cli.shared import add_mode_argument, add_model_arguments, say
+from hubmodels.cli.shared import add_effort_argument, add_mode_argument, add_model_arguments, say, say_cost
 from hubmodels.core.errors import InputError
 from hubmodels.core.registry import models_behind
 from hubmodels.core.scales import OUTPUTS
@@ -18,14 +18,15 @@ def _outputs(value: str) -> list[str]:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_model_arguments(parser, models_behind(OUTPUTS))
+    add_model_arguments(parser, models_behind(OUTPUTS, "careful"))
     parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="documents, tables, folders or zip files")
     parser.add_argument("--out", type=Path, default=Path("marked"), metavar="DIR", help="default: marked")
     parser.add_argument("--only", type=_outputs, help=f"some of {','.join(OUTPUTS)}")
     reading.add_class_arguments(parser)
     reading.add_rubric_arguments(parser)
     add_mode_argument(parser)
-    parser.set_defaults(mode=None)  # A class keeps its own, unless one is given.
+    add_effort_argument(parser)
+    parser.set_defaults(mode=None, effort=None)  # A class keeps its own, unless one is given.
     parser.add_argument("--class", dest="class_name", metavar="NAME", help="also keep them for the app, in this class")
     parser.add_argument("--title", metavar="NAME", help="with --class, the assignment that they belong to")
     meaning = "accept the names on pages' top lines; with --class, take a name that one earlier student has as theirs"
@@ -60,6 +61,7 @@ def run(options: Namespace) -> None:
             say(reading.with_flag(message))
 
     say(*found.choices)
+    say_cost(options)
     order = command.Order(
         found,
         folder,

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from hubmodels.core.registry import KINDS
-from hubmodels.core.scales import MODES
+from hubmodels.core.registry import ALL_KINDS, KINDS
+from hubmodels.core.scales import CAREFUL_NOTICE, EFFORTS, MODES
 
 if TYPE_CHECKING:
     from hubmodels.assessment.assessor import Assessor
@@ -17,7 +17,7 @@ _TEXT_MODELS = [name for name, kind in KINDS.items() if not kind.reads_pairs]
 
 
 def add_model_arguments(parser: ArgumentParser, names: Iterable[str] = _TEXT_MODELS) -> None:
-    for kind in (KINDS[name] for name in names):
+    for kind in (ALL_KINDS[name] for name in names):
         parser.add_argument(
             f"--{kind.name.replace('_', '-')}-model",
             *filter(None, [kind.alias]),
@@ -32,8 +32,17 @@ def add_mode_argument(parser: ArgumentParser) -> None:
     parser.add_argument("--mode", choices=MODES, default="minimal", help="confident edits, or a fuller rewrite")
 
 
+def add_effort_argument(parser: ArgumentParser) -> None:
+    parser.add_argument("--effort", choices=EFFORTS, default="quick", help=CAREFUL_NOTICE)
+
+
+def say_cost(options: Namespace) -> None:
+    if options.effort == "careful":
+        say(CAREFUL_NOTICE)
+
+
 def chosen_models(options: Namespace) -> dict[str, Any]:
-    return {name: value for name in KINDS if (value := getattr(options, f"{name}_model", None))}
+    return {name: value for name in ALL_KINDS if (value := getattr(options, f"{name}_model", None))}
 
 
 def chosen_assessor(options: Namespace) -> "Assessor":

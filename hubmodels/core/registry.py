@@ -14,6 +14,7 @@ class Kind:
     """`name` is also that of its folders in `models` and `weights`, and of its card.
 
     `outputs` are those of `assess` that depend on it. `alias` is a second flag for choosing a checkpoint.
+    A kind with a `family` is a second checkpoint of that kind's classes.
     """
 
     name: str
@@ -24,6 +25,7 @@ class Kind:
     alias: str = ""
     forms_ensembles: bool = False
     reads_pairs: bool = False
+    family: str = ""
 
     @property
     def model_class(self) -> Any:
@@ -38,9 +40,8 @@ class Kind:
         return resolve_name(f"hubmodels.{self.predictor}")
 
     def _class(self, module: str, role: str) -> Any:
-        return resolve_name(
-            f"hubmodels.models.{self.name}.{module}_{self.name}:{self.name.title().replace('_', '')}{role}"
-        )
+        name = self.family or self.name
+        return resolve_name(f"hubmodels.models.{name}.{module}_{name}:{name.title().replace('_', '')}{role}")
 
 
 # The order is that of `Checkpoints`' arguments, so a new kind goes last.
@@ -70,8 +71,14 @@ _KINDS = (
     Kind("tagger", "Error detection", "error-detection", "models.tagger.predictor:TaggerPredictor", ("edits",)),
 )
 KINDS = {kind.name: kind for kind in _KINDS}
+# Its base is large, so nothing fetches, loads or exports it unless it is asked for.
+CAREFUL = Kind(
+    "careful", "Careful corrector", "grammar-correction", "correction.careful:CarefulPredictor", family="corrector"
+)
+ALL_KINDS = KINDS | {CAREFUL.name: CAREFUL}
 
 
-def models_behind(outputs: Collection[str]) -> list[str]:
+def models_behind(outputs: Collection[str], effort: str = "quick") -> list[str]:
     """The names of the kinds that these outputs of `assess` depend on."""
-    return [name for name, kind in KINDS.items() if set(kind.outputs) & set(outputs)]
+    names = [name for name, kind in KINDS.items() if set(kind.outputs) & set(outputs)]
+    return [*names, CAREFUL.name] if effort == "careful" and "edits" in outputs else names

@@ -138,6 +138,13 @@ class Corrector:
             correction.sentences.append(state)
         return correction
 
+    def is_unfinished(self, decision: Decision) -> bool:
+        return self.correction([decision]).sentences[0].state == "unfinished"
+
+    def may_rewrite(self, sentence: Sentence) -> bool:
+        """Whether fluent mode hands it to the rewriters."""
+        return True
+
     def flags(self, decision: Decision) -> list[Flag]:
         places = open_places(decision)
         confidences = self._rated("places", list(places.values())) or [0.0] * len(places)
@@ -177,8 +184,7 @@ class Corrector:
         state: State = "mended" if edits else "clean"
         if is_doubted or flags or decision.read_back.objections:
             state = "unfinished"
-        tokens = decision.sentence.segment.tokens
-        return SentenceState(tokens[0].start, tokens[-1].end, state, confidence)
+        return SentenceState(*decision.sentence.span, state, confidence)
 
     def _rated(self, network: str, evidence: Sequence[Evidence]) -> list[float]:
         """Empty if the combiner lacks that network."""

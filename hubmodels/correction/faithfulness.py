@@ -13,6 +13,7 @@ from hubmodels.text.word_classes import are_forms_of_one_word
 _CONTENT_ZIPF = 4.5
 _RESPELLING_LIKENESS = 0.6
 _SHORTEST_FORM = 3
+_NEGATIVE = re.compile(r"n't\b|\b(?:no|not|cannot|never|none|nobody|nothing|neither|without)\b", re.IGNORECASE)
 
 
 def keeping_words(sentence: str, rewrite: str) -> str:
@@ -23,6 +24,15 @@ def keeping_words(sentence: str, rewrite: str) -> str:
         is_lossy = any(_is_lost(word, present) for word in _words(old[start:stop]))
         kept += old[start:stop] if is_lossy else new[new_start:new_stop]
     return " ".join(kept)
+
+
+def keeps_meaning(sentence: str, rewrite: str) -> bool:
+    """Whether the two have the same content words, in any form, and as many negatives."""
+    before = _words([sentence])
+    after = _words([rewrite])
+    if any(_is_lost(word, after) for word in before) or any(_is_lost(word, before) for word in after):
+        return False
+    return len(_NEGATIVE.findall(sentence)) == len(_NEGATIVE.findall(rewrite))
 
 
 def _words(pieces: Sequence[str]) -> list[str]:

@@ -1,6 +1,6 @@
 """Fluent mode: the multi-round and round-way inference of Ge, Wei and Zhou (2018)."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from statistics import fmean
@@ -55,7 +55,8 @@ def fluent(
     views = [sentence.segment.view for sentence in sentences]
     drafts = [corrector.draft(sentence, config.min_fluent_confidence) for sentence in sentences]
     inputs = [draft.sentence.rewritten(draft.proposals if config.spelling_first else []) for draft in drafts]
-    history = boost(inputs, rewriters, fluency, config, views)
+    finished = {index for index, sentence in enumerate(sentences) if not corrector.may_rewrite(sentence)}
+    history = boost(inputs, rewriters, fluency, config, views, finished)
     before = fluency(views)
     # The rewrites stand whatever the readers say, which only decides the flags and the states.
     for draft, step in zip(drafts, history[-1], strict=True):
@@ -96,15 +97,16 @@ def boost(
     fluency: Fluency,
     config: Settings,
     originals: Sequence[str] = (),
+    finished: Container[int] = (),
 ) -> list[list[Step]]:
     """One list of steps per round. The rewriters take turns, each up to `max_rounds` times.
 
     The last rewriter's first pass is the plain correction and stands, unless the sentence differs from its `originals`
     entry and so has had one. Any other stands only if it raises the sentence's fluency, and a sentence is finished
-    when no rewriter can raise it.
+    when no rewriter can raise it. Those whose places are in `finished` are so from the start.
     """
     current = list(zip(sentences, fluency(sentences), strict=True))
-    tried: list[set[str]] = [set() for _ in sentences]
+    tried: list[set[str]] = [set(rewriters) if index in finished else set() for index in range(len(sentences))]
     rounds = []
     turns = islice(cycle(rewriters.items()), config.max_rounds * len(rewriters))
     for turn, (stage, rewriter) in enumerate(turns, 1):

@@ -101,6 +101,11 @@ class Sentence:
     rewordings: dict[str, "Sentence"] = field(default_factory=dict)
 
     @property
+    def span(self) -> tuple[int, int]:
+        """Its place in the text."""
+        return self.segment.tokens[0].start, self.segment.tokens[-1].end
+
+    @property
     def word_doubts(self) -> list[float]:
         """The most doubt, or the surest proposal, so far in each space-separated word of the view, and at its end."""
         if not (rows := [opinion.doubts for opinion in self.opinions.values() if opinion.doubts]):

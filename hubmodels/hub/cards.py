@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from hubmodels.core.downloads import BUNDLED
-from hubmodels.core.registry import KINDS
+from hubmodels.core.registry import ALL_KINDS
 
 # A wheel holds the cards inside the package; a checkout has them beside it.
 _PACKAGE = BUNDLED.parent
@@ -37,7 +37,7 @@ it does.
 
 def write_card(name: str, folder: Path, address: str, *, is_bundled: bool) -> None:
     """`address` is where the card's snippets will find the model."""
-    card = _RETRAINED.format(name=name, task=KINDS[name].task)
+    card = _RETRAINED.format(name=name, task=ALL_KINDS[name].task)
     if is_bundled:
         card = (CARDS / f"{name}.md").read_text("utf-8").replace(_LICENCE_LINK, "LICENSE.md")
         card = card.replace(f'"hubmodels/weights/{name}"', f'"{address}"')

@@ -11,7 +11,7 @@ from huggingface_hub.errors import HfHubHTTPError
 from huggingface_hub.utils import validate_repo_id
 
 from hubmodels.core.errors import HubmodelsError, InputError
-from hubmodels.core.registry import KINDS
+from hubmodels.core.registry import ALL_KINDS, KINDS
 from hubmodels.hub.export import export_model
 from hubmodels.hub.space import ZERO_GPU, write_space
 
@@ -56,7 +56,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--namespace", required=True, help="your user or organisation; log in with `hf auth login`")
     parser.add_argument("--dry-run", action="store_true", help="build everything and say what would be pushed")
-    parser.add_argument("--only", nargs="+", choices=_TARGETS, default=_TARGETS)
+    parser.add_argument(
+        "--only",
+        nargs="+",
+        choices=[*ALL_KINDS, _SPACE],
+        default=_TARGETS,
+        help="careful, which is 3 GB, goes only if it is named",
+    )
     parser.add_argument("--private", action="store_true", help="for repositories that do not exist yet")
     hardware = f"for a new Space; default: {ZERO_GPU}, which is ZeroGPU, the one that a free account may use"
     choices = [choice.value for choice in SpaceHardware]

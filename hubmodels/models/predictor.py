@@ -13,7 +13,7 @@ import torch
 from hubmodels.core.devices import best_device
 from hubmodels.core.downloads import BUNDLED, model_folder
 from hubmodels.core.errors import ModelUnavailableError
-from hubmodels.core.registry import KINDS, Kind
+from hubmodels.core.registry import ALL_KINDS, Kind
 from hubmodels.text.parsing import ParsedText, parse
 
 Result = TypeVar("Result")
@@ -39,7 +39,7 @@ class Predictors:
 
     def __init__(self, chosen: Chosen | None = None) -> None:
         """A kind that is not `chosen` gets its bundled checkpoint."""
-        self._chosen = {name: BUNDLED / name for name in KINDS} | dict(chosen or {})
+        self._chosen = {name: BUNDLED / name for name in ALL_KINDS} | dict(chosen or {})
         self._loaded: dict[str, Any] = {}
         self._lock = RLock()
 
@@ -51,7 +51,7 @@ class Predictors:
         return self._loaded[name]
 
     def _load(self, name: str) -> Any:
-        predictor = KINDS[name].predictor_class.load(KINDS[name], self._chosen)
+        predictor = ALL_KINDS[name].predictor_class.load(ALL_KINDS[name], self._chosen)
         predictor.models = self
         return predictor
 

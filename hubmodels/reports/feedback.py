@@ -19,6 +19,7 @@ from hubmodels.text.screening import is_too_short
 
 NONE_FOUND = "We found no mistakes, but there may still be some."
 REMARKS_SHOWN = 3
+REWRITES_SHOWN = 3
 WHOSE_MARKS = {
     "teacher": "Your teacher gave these marks.",
     "accepted": "A computer helped with these marks, and your teacher agreed.",

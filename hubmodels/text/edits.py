@@ -54,12 +54,14 @@ class SentenceState:
     It is "clean" if it reads as right with no edit, and "mended" if it does with its edits.
     An "unfinished" one may still hold an error, whether or not a flag shows where.
     `confidence` is the chance that a marker would leave the corrected sentence as it is.
+    With careful effort, an unfinished one may have a `rewrite`: the whole sentence, in words that read back clean.
     """
 
     start: int
     end: int
     state: State
     confidence: float | None = None
+    rewrite: str | None = None
 
     def holds(self, mark: Edit | Flag) -> bool:
         return self.start <= mark.start <= self.end and (mark.start < self.end or mark.start == mark.end)
@@ -111,7 +113,8 @@ def reviewed_sentences(
     for sentence in sentences:
         old = list(filter(sentence.holds, before))
         new = list(filter(sentence.holds, after))
-        reviewed.append(sentence if old == new else replace(sentence, state=_reviewed_state(sentence.state, new)))
+        state = sentence.state if old == new else _reviewed_state(sentence.state, new)
+        reviewed.append(replace(sentence, state=state, rewrite=sentence.rewrite if state == "unfinished" else None))
     return reviewed
 
 

@@ -25,7 +25,7 @@ def build(assessor: Assessor) -> None:
         scores += markup.scores_html(record, assessor.scales)
         yield Panels(scores, VIEWS.waiting() if record.cefr else "")
         if record.cefr:
-            record = assess_one(assessor, request.text, ["edits"], request.mode)
+            record = assess_one(assessor, request.text, ["edits"], request.mode, request.effort)
             last = request.last
             if last and last.text != record.text and is_redraft(last.text, record.text):
                 record = carried_over(last, record)

@@ -9,7 +9,7 @@ from hubmodels.assessment.assessor import Assessor
 from hubmodels.assessment.records import Assessment
 from hubmodels.classroom.marking.background import MODEL_LOCK
 from hubmodels.core.errors import HubmodelsError
-from hubmodels.core.scales import MODES
+from hubmodels.core.scales import CAREFUL_NOTICE, MODES
 from hubmodels.documents import Document
 from hubmodels.reports.markup import warnings_html
 from hubmodels.ui.examples import EXAMPLES
@@ -33,6 +33,7 @@ class Request(NamedTuple):
     text: str
     mode: str
     last: Assessment | None
+    effort: str = "quick"
 
 
 # An iterator shows each part as soon as it is ready.
@@ -58,6 +59,9 @@ def essay_form(
                 mode = gr.Radio(
                     list(MODES), value=MODES[0], label="Mode", info=info, visible=has_modes, elem_id=f"{name}-mode"
                 )
+                careful = gr.Checkbox(
+                    label="Careful", info=CAREFUL_NOTICE, visible=has_modes, elem_id=f"{name}-careful"
+                )
                 submit = gr.Button(button, variant="primary", elem_id=f"{name}-submit")
                 gr.Examples(
                     [[text] for text in examples.values()],
@@ -76,13 +80,13 @@ def essay_form(
     checked = gr.Textbox("", visible="hidden")
     last = gr.State(time_to_live=STATE_SECONDS)
 
-    def handle(text: str, mode: str, last: Assessment | None) -> Iterator[tuple[object, ...]]:
-        for panels in _responses(respond, Request(text or "", mode, last)):
+    def handle(text: str, mode: str, is_careful: bool, last: Assessment | None) -> Iterator[tuple[object, ...]]:
+        for panels in _responses(respond, Request(text or "", mode, last, "careful" if is_careful else "quick")):
             offered = gr.Textbox(panels.copy, visible=bool(panels.copy))
             yield panels.beside, panels.below, offered, text, panels.record or last
 
     outputs = [beside, below, copy, checked, last]
-    submit.click(handle, [essay, mode, last], outputs, show_progress_on=beside, **PRIVATE, **MODEL_QUEUE)
+    submit.click(handle, [essay, mode, careful, last], outputs, show_progress_on=beside, **PRIVATE, **MODEL_QUEUE)
     gr.on([essay.change, checked.change], None, [essay, checked], notice, js=_NOTICES_CHANGE, **PRIVATE)
     keep_in_view(beside, submit)
 
@@ -112,5 +116,7 @@ def _responses(respond: Respond, request: Request) -> Iterator[Panels]:
         yield Panels(warnings_html([str(error)]))
 
 
-def assess_one(assessor: Assessor, text: str, only: Collection[str], mode: str = MODES[0]) -> Assessment:
-    return next(assessor.assess([Document("1", text)], only, mode))
+def assess_one(
+    assessor: Assessor, text: str, only: Collection[str], mode: str = MODES[0], effort: str = "quick"
+) -> Assessment:
+    return next(assessor.assess([Document("1", text)], only, mode, effort))

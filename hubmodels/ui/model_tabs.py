@@ -52,7 +52,7 @@ def _corrector(assessor: Assessor) -> None:
     def respond(request: Request) -> Panels:
         if reason := assessor.refusal(request.text):
             return Panels(markup.warnings_html([reason]))
-        record = assess_one(assessor, request.text, ["edits"], request.mode)
+        record = assess_one(assessor, request.text, ["edits"], request.mode, request.effort)
         below = VIEWS.reasons(record) + VIEWS.rounds(record.rounds)
         return Panels(VIEWS.marked_text(record), below, record.corrected if record.edits else "")
 

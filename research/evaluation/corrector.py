@@ -12,6 +12,7 @@ import torch
 from accelerate import Accelerator
 
 from hubmodels.core.downloads import BUNDLED
+from hubmodels.correction.careful import CarefulPredictor
 from hubmodels.correction.corrector import Correction
 from hubmodels.correction.predictor import CorrectorPredictor
 from hubmodels.metrics.errant_score import errant_counts
@@ -34,8 +35,11 @@ _TEXTBOOK_SETS = {
 
 
 @cache
-def _predictor(model: Path, device: torch.device, tagger: Path, outputs: Path) -> CorrectorPredictor:
-    return cache_outputs(CorrectorPredictor([model], device, tagger=tagger), outputs)
+def _predictor(
+    model: Path, device: torch.device, tagger: Path, outputs: Path, effort: str = "quick"
+) -> CorrectorPredictor:
+    kind = CarefulPredictor if effort == "careful" else CorrectorPredictor
+    return cache_outputs(kind([model], device, tagger=tagger), outputs)
 
 
 @cache
@@ -53,7 +57,7 @@ def _edit_scores(counts: Sequence[Counts]) -> list[str]:
 
 
 def fluency(accelerator: Accelerator, options: Namespace) -> str:
-    predictor = _predictor(options.model, accelerator.device, BUNDLED / "tagger", options.cache)
+    predictor = _predictor(options.model, accelerator.device, BUNDLED / "tagger", options.cache, options.effort)
     jfleg = load_jfleg(options.data, "test")
     minimal = _outputs(jfleg, predictor.corrections([Reading(text) for text in jfleg.texts]))
     systems = {"No correction": jfleg.sources, "Minimal mode": minimal}
@@ -63,7 +67,7 @@ def fluency(accelerator: Accelerator, options: Namespace) -> str:
 
 
 def precision(accelerator: Accelerator, options: Namespace) -> str:
-    predictor = _predictor(options.model, accelerator.device, BUNDLED / "tagger", options.cache)
+    predictor = _predictor(options.model, accelerator.device, BUNDLED / "tagger", options.cache, options.effort)
     conll, on_conll = _corrected(predictor, options.data, "conll2014")
     _, on_clean = _corrected(predictor, options.data, "cweb-s")
     references = {"2": conll.benchmark.annotations, "10": load_m2(options.data, "conll2014-10").annotations}
@@ -78,7 +82,7 @@ def precision(accelerator: Accelerator, options: Namespace) -> str:
 
 
 def textbook(accelerator: Accelerator, options: Namespace) -> str:
-    predictor = _predictor(options.model, accelerator.device, BUNDLED / "tagger", options.cache)
+    predictor = _predictor(options.model, accelerator.device, BUNDLED / "tagger", options.cache, options.effort)
     rows = []
     for name, path in _TEXTBOOK_SETS.items():
         cases = read_json_lines([path])
@@ -90,7 +94,7 @@ def textbook(accelerator: Accelerator, options: Namespace) -> str:
 
 
 def error_types(accelerator: Accelerator, options: Namespace) -> str:
-    predictor = _predictor(options.model, accelerator.device, BUNDLED / "tagger", options.cache)
+    predictor = _predictor(options.model, accelerator.device, BUNDLED / "tagger", options.cache, options.effort)
     levels = []
     everything = []
     types: dict[str, np.ndarray] = {}

@@ -117,7 +117,7 @@ class Marker:
             if not now.is_marking or (now.task, now.scorer_id) != (task, assignment.scorer_id):
                 return
             with MODEL_LOCK:
-                records = list(assessor.assess(batch, task.only, task.mode))
+                records = list(assessor.assess(batch, task.only, task.mode, task.effort))
             plan.save(records)
             self._tick(store, assignment_id, [row for record in records for row in plan.essay_ids[record.id]])
 

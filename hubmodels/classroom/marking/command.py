@@ -213,6 +213,8 @@ def _choose(store: Store, assignment: Assignment, order: Order, found: Submissio
             found.note(f"The class has {', '.join(had.only)} already, so it keeps them, and late work gets them too.")
         if choices.get("mode", had.mode) != had.mode:
             found.note(f"The whole class is corrected again, in {choices['mode']} mode.", "mode")
+        if choices.get("effort", had.effort) != had.effort:
+            found.note(f"The whole class is corrected again, with {choices['effort']} effort.", "effort")
     checkpoints = {**assignment.settings.part(Sources).checkpoints, **order.checkpoints}
     choices["checkpoints"] = {kind: name for kind, name in checkpoints.items() if name not in (BUNDLED, [BUNDLED])}
     if order.previous_title:

@@ -45,7 +45,7 @@ class Plan:
 def marked_with(assessor: Assessor, assignment: Assignment) -> MarkedWith:
     task = assignment.task
     checkpoints = assessor.models.checkpoints
-    found = MarkedWith(task, assignment.scorer_id, checkpoints.fingerprint(task.only))
+    found = MarkedWith(task, assignment.scorer_id, checkpoints.fingerprint(task.only, task.effort))
     if "scores" not in task.only:
         return found
     digest = hashlib.sha256()

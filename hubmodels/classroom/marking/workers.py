@@ -33,7 +33,7 @@ class Models:
 def assess(assessor: Assessor, models: Models, documents: Sequence[Document], task: Task) -> Iterator[list[Assessment]]:
     """In the first process. Each list of records was finished all at once."""
     if processes().num_processes == 1:
-        records = assessor.assess(documents, task.only, task.mode)
+        records = assessor.assess(documents, task.only, task.mode, task.effort)
         yield from ([next(records) for _ in batch] for batch in batches(documents))
     else:
         broadcast_object_list([models, documents, task])
@@ -51,7 +51,8 @@ def _in_rounds(assessor: Assessor, documents: Sequence[Document], task: Task) ->
     size = _ESSAYS_PER_ROUND * processes().num_processes
     for start in range(0, len(documents), size):
         yield in_shards(
-            lambda share: list(assessor.assess(share, task.only, task.mode)), documents[start : start + size]
+            lambda share: list(assessor.assess(share, task.only, task.mode, task.effort)),
+            documents[start : start + size],
         )
     processes().wait_for_everyone()
     processes().destroy_process_group()

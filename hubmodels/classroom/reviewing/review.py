@@ -11,7 +11,7 @@ from hubmodels.classroom.reviewing.spacing import spaced
 from hubmodels.core.errors import InputError
 from hubmodels.core.scales import Scale
 from hubmodels.rules import CODES, code_of
-from hubmodels.text.edits import Edit, Flag, apply_edits, corrections, reviewed_sentences
+from hubmodels.text.edits import Edit, Flag, SentenceState, apply_edits, corrections, reviewed_sentences
 
 Mark = Edit | Flag
 
@@ -19,6 +19,10 @@ Mark = Edit | Flag
 def key_of(mark: Mark) -> str:
     """The same for the same mark, whenever and by whichever model the essay is marked."""
     return f"{mark.start}:{mark.end}" + (f":{mark.replacement}" if isinstance(mark, Edit) else "")
+
+
+def rewrite_key(sentence: SentenceState) -> str:
+    return f"{sentence.start}:{sentence.end}>{sentence.rewrite}"
 
 
 def rule_of(mark: Mark) -> str:
@@ -110,7 +114,10 @@ class Review:
             result,
             edits=edits,
             flags=list(_flags(kept)),
-            sentences=reviewed_sentences(result.sentences, result.marked_places, kept),
+            sentences=[
+                sentence if self.keeps_rewrite(sentence) else replace(sentence, rewrite=None)
+                for sentence in reviewed_sentences(result.sentences, result.marked_places, kept)
+            ],
             rounds=result.rounds if edits == result.edits else [],
             corrected=apply_edits(result.text, edits),
             comments=list(self.comments),
@@ -136,6 +143,15 @@ class Review:
             kept += [replace(mark, group=group) if isinstance(mark, Edit) else mark for mark in judged]
         verdicts = self.verdicts | dict.fromkeys(map(key_of, judged), is_kept)
         return replace(self, verdicts=verdicts, kept_edits=_edits(kept), kept_flags=_flags(kept))
+
+    def keeps_rewrite(self, sentence: SentenceState) -> bool:
+        return self.verdicts.get(rewrite_key(sentence), True)
+
+    def with_rewrite(self, result: Assessment, key: str, is_kept: bool) -> Self:
+        """Keeps or drops the rewrite that is offered for a sentence."""
+        if key not in (rewrite_key(sentence) for sentence in result.sentences if sentence.rewrite):
+            raise InputError("That rewrite has gone, since the essay was marked again.")
+        return replace(self, verdicts=self.verdicts | {key: is_kept})
 
     def with_rule(self, result: Assessment, rule: str, is_kept: bool) -> Self:
         """Keeps or rejects all of a rule's marks, whatever was said of each."""

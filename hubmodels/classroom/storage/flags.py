@@ -10,14 +10,14 @@ from hubmodels.classroom.storage.rubrics import saved_rubrics
 from hubmodels.classroom.storage.store import Store
 from hubmodels.core.errors import InputError
 from hubmodels.core.grading import Grading
-from hubmodels.core.registry import KINDS
+from hubmodels.core.registry import ALL_KINDS
 from hubmodels.core.scales import OUTPUTS
 from hubmodels.reports import options as read
 from hubmodels.rubric.presets import preset_named, preset_names
 from hubmodels.rubric.rubrics import Rubric
 from hubmodels.rubric.tables import read_rubric
 
-_AS_THEY_ARE = ("mode", "style", *(found.name for found in fields(Grading)))
+_AS_THEY_ARE = ("mode", "effort", "style", *(found.name for found in fields(Grading)))
 _RENAMED = {
     "level": "shows_level",
     "scores": "shows_scores",
@@ -55,7 +55,7 @@ def settings_from_flags(flags: Mapping[str, Any]) -> dict[str, Any]:
         settings["left_out"] = re.findall(r"\w+", given["leave_out"].lower())
     if "previous" in given:
         settings["previous_folder"] = _placed(given["previous"]) or None
-    if checkpoints := {kind: _placed(given[f"{kind}_model"]) for kind in KINDS if f"{kind}_model" in given}:
+    if checkpoints := {kind: _placed(given[f"{kind}_model"]) for kind in ALL_KINDS if f"{kind}_model" in given}:
         settings["checkpoints"] = checkpoints
     return settings
 

@@ -21,6 +21,7 @@ class Task:
     prompt: str | None = None
     only: tuple[str, ...] = OUTPUTS
     mode: Literal["minimal", "fluent"] = "minimal"
+    effort: Literal["quick", "careful"] = "quick"
 
 
 @dataclass(frozen=True)

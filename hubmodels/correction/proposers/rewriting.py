@@ -30,10 +30,10 @@ class Rewriter(Protocol):
 
 
 class RewriteProposer:
-    name = "rewriter"
-
-    def __init__(self, rewriter: Rewriter, follows_doubts: bool = False) -> None:
-        self.rewriter, self.follows_doubts = rewriter, follows_doubts
+    def __init__(self, rewriter: Rewriter, follows_doubts: bool = False, name: str = "rewriter") -> None:
+        self.rewriter = rewriter
+        self.follows_doubts = follows_doubts
+        self.name = name
 
     def read(self, texts: Sequence[Sequence[Sentence]]) -> list[Opinion]:
         sentences = [sentence for text in texts for sentence in text]

@@ -14,6 +14,7 @@ import numpy as np
 import safetensors.numpy
 
 from hubmodels.core.downloads import model_folder
+from hubmodels.correction.careful import CarefulPredictor
 from hubmodels.correction.predictor import CorrectorPredictor
 from hubmodels.models.corrector.processing_corrector import Rewrite
 from hubmodels.models.tagger.predictor import Network
@@ -90,6 +91,8 @@ def cache_outputs(predictor: CorrectorPredictor, folder: Path) -> CorrectorPredi
     """Make the predictor keep its networks' outputs in `folder`. Checkpoints with one tagger share that one's."""
     tagger = predictor.models["tagger"]
     tagger.network = cached_network(tagger.network, OutputCache(folder, [tagger.folder]))
-    rewriter: Any = predictor.rewriter
-    rewriter.greedy = cached_greedy(rewriter.greedy, OutputCache(folder, predictor.checkpoints))
+    first = [predictor.models["corrector"]] if isinstance(predictor, CarefulPredictor) else []
+    for owner in (*first, predictor):
+        rewriter: Any = owner.rewriter
+        rewriter.greedy = cached_greedy(rewriter.greedy, OutputCache(folder, owner.checkpoints))
     return predictor

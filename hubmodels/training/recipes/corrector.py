@@ -13,6 +13,7 @@ from transformers import T5Config
 
 from hubmodels.core.downloads import BUNDLED, model_folder
 from hubmodels.core.errors import InputError
+from hubmodels.correction.careful import CarefulPredictor
 from hubmodels.correction.language_model import fluency_scorer
 from hubmodels.correction.predictor import CorrectorPredictor
 from hubmodels.models import CorrectorConfig
@@ -183,7 +184,8 @@ def train(accelerator: Accelerator, options: Namespace) -> None:
     if options.tune is None:
         options.tune = _TUNING if options.data.is_dir() else ()
     if accelerator.is_main_process and options.tune:
-        predictor = CorrectorPredictor([options.out], accelerator.device, tagger=options.tagger)
+        kind = CarefulPredictor if options.careful else CorrectorPredictor
+        predictor = kind([options.out], accelerator.device, tagger=options.tagger)
         _tune(cache_outputs(predictor, options.cache), options)
 
 
@@ -221,6 +223,7 @@ def corrector_parser() -> ArgumentParser:
     parser.add_argument("--shortlist", type=int, help="faster: rank only this many common pieces, and the batch's")
     parser.add_argument("--tune", nargs="*", choices=[*_TUNING, "rerank"], help="what to set afterwards")
     parser.add_argument("--tagger", default=BUNDLED / "tagger", help="the one to tune with")
+    parser.add_argument("--careful", action="store_true", help="tune it to work after the bundled corrector")
     boost = parser.add_argument_group("fluency-boost learning, which needs --start-from or two epochs")
     boost.add_argument("--boost", choices=METHODS, default="none")
     boost.add_argument("--sigma", type=float, default=1.05, help="how much more fluent a pair's target must be")

@@ -12,7 +12,7 @@ from hubmodels.classroom.storage.choices import options_of
 from hubmodels.classroom.storage.store import Store
 from hubmodels.core.activity import current_activity
 from hubmodels.core.errors import InputError
-from hubmodels.core.scales import OUTPUTS
+from hubmodels.core.scales import CAREFUL_NOTICE, OUTPUTS
 from hubmodels.documents import ReadingOptions
 from hubmodels.reports.word_packages import zipped
 from hubmodels.ui.desk.access import Desk
@@ -44,6 +44,8 @@ def assignment(desk: Desk, assignment_id: Id) -> Json:
         "is_formal": options.is_formal,
         "is_letter": options.is_letter,
         "mode": found.task.mode,
+        "effort": found.task.effort,
+        "effort_notice": CAREFUL_NOTICE,
         "lacks": [output for output in OUTPUTS if output not in found.task.only],
         "scorer_id": found.scorer_id,
         "scorers": saved_scorers(desk),

@@ -10,7 +10,7 @@ from hubmodels.classroom.grading.graded_class import graded_class
 from hubmodels.classroom.intake import deleting
 from hubmodels.classroom.reviewing import history
 from hubmodels.classroom.reviewing.history import change_review
-from hubmodels.classroom.reviewing.review import Mark, Review, key_of, rule_of
+from hubmodels.classroom.reviewing.review import Mark, Review, key_of, rewrite_key, rule_of
 from hubmodels.classroom.storage.store import Essay, Store
 from hubmodels.core.errors import InputError
 from hubmodels.core.scales import CEFR_LEVELS, Scale, weak_notice
@@ -40,6 +40,11 @@ def essay(desk: Desk, essay_id: Id) -> Json:
         "words": count_words(record.own_text),
         "set_aside": [{"start": start, "end": end} for start, end in record.set_aside],
         "unfinished": [sentence for sentence in record.sentences if sentence.state == "unfinished"],
+        "rewrites": [
+            {"key": rewrite_key(offered), "text": offered.rewrite, "is_kept": found.review.keeps_rewrite(offered)}
+            for offered, sentence in zip(result.sentences, record.sentences, strict=True)
+            if offered.rewrite and sentence.state == "unfinished"
+        ],
         "warnings": doubts(record),
         "marks": [_mark(found, *item) for item in found.review.marks(result, found.assignment.rejected_rules)],
         "comments": record.comments,
@@ -131,6 +136,12 @@ def choices(desk: Desk) -> Json:
 def judge_mark(desk: Desk, essay_id: Id, key: Text, is_kept: bool) -> None:
     label = "keeping a mark" if is_kept else "rejecting a mark"
     change_review(desk.store, essay_id, label, lambda found: found.review.with_verdict(found.result, key, is_kept))
+
+
+@call
+def judge_rewrite(desk: Desk, essay_id: Id, key: Text, is_kept: bool) -> None:
+    label = "keeping a rewrite" if is_kept else "dropping a rewrite"
+    change_review(desk.store, essay_id, label, lambda found: found.review.with_rewrite(found.result, key, is_kept))
 
 
 @call

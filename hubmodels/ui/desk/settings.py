@@ -29,6 +29,11 @@ def set_is_letter(desk: Desk, assignment_id: Id, value: bool | None) -> None:
 
 
 @call
+def set_effort(desk: Desk, assignment_id: Id, value: Literal["quick", "careful"]) -> None:
+    choose(desk.store, assignment_id, effort=value)
+
+
+@call
 def ask_for_all_outputs(desk: Desk, assignment_id: Id) -> None:
     choose(desk.store, assignment_id, only=OUTPUTS)
 

@@ -17,7 +17,7 @@ const WORD = /[\p{L}\p{M}\p{N}]+(?:['’-][\p{L}\p{M}\p{N}]+)*|\S/gu;
 export const lengthOf = (text) => [...text].length;
 export const textOf = ({ start, end }) => (desk.essay.letters ??= [...desk.essay.text]).slice(start, end).join("");
 
-const onEssay = (name, args) => change(name, { essay_id: desk.essay.id, ...args });
+export const onEssay = (name, args) => change(name, { essay_id: desk.essay.id, ...args });
 const isSameSpan = (first, second) => first.start === second.start && first.end === second.end;
 
 export const markFocus = ({ key, start, end }) => ({ kind: "mark", key, start, end });

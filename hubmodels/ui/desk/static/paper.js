@@ -1,9 +1,9 @@
 // The essay's text with its marks, its comments and the selection. The student's words are never changed.
 // Spaces show here, so no template of the text may have a line break between its tags.
 
-import { commentFocus, desk, focusOn, lengthOf, linkedTo, markFocus, textOf, wordSpans } from "./actions.js";
+import { commentFocus, desk, focusOn, lengthOf, linkedTo, markFocus, onEssay, textOf, wordSpans } from "./actions.js";
 import { cardView } from "./card.js";
-import { classes } from "./controls.js";
+import { classes, link } from "./controls.js";
 import { guard, html, nothing } from "./vendor/lit.js";
 
 const UNFINISHED = html`<span class="dk-unfinished" title="This sentence may need more work"></span>`;
@@ -13,8 +13,14 @@ export function paperView(essay, choices) {
   return html`<div class="dk-paper">
     <div class="dk-text" lang="en" @click=${onClick}>${guard([basis], () => textView(essay))}</div>
     ${essay.unfinished.length ? html`<p class="dk-legend">${UNFINISHED} The sentence before it may need more work, even with its corrections.</p>` : ""}
+    ${essay.rewrites.map(rewriteView)}
     ${cardView(essay, choices)}
   </div>`;
+}
+
+function rewriteView({ key, text, is_kept }) {
+  const judge = () => onEssay("judge_rewrite", { key, is_kept: !is_kept });
+  return html`<p class="dk-legend">You could say: ${is_kept ? html`<b>${text}</b>` : html`<del>${text}</del>`} ${link(is_kept ? "Drop" : "Keep", judge)}</p>`;
 }
 
 function textView(essay) {

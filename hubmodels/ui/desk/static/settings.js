@@ -11,6 +11,7 @@ import { html } from "./vendor/lit.js";
 const OUTPUTS = { cefr: "levels", scores: "scores", edits: "corrections" };
 const KINDS = [[null, "Decide for me"], [true, "A letter or an e-mail"], [false, "Not a letter"]];
 const MODES = [["minimal", "Only the confident ones"], ["fluent", "A fuller rewrite, wrong more often"]];
+const EFFORTS = [["quick", "Quick"], ["careful", "Careful"]];
 
 export async function startMarking({ id }, addsUploads) {
   if (await change("start_marking", { assignment_id: id, adds_uploads: addsUploads })) go({ assignment: id, tab: "review" });
@@ -40,6 +41,7 @@ export function settingsCard(assignment, preview) {
     ${field("Scorer", list("scorer_id", scorers))}
     ${is_kept ? filePicker("Import a scorer", useImported, { accept: ".zip" }) : ""}
     ${field("Corrections", list("mode", MODES))}
+    ${field("Effort", list("effort", EFFORTS), assignment.effort_notice)}
     ${assignment.earlier.length ? field("A second draft of", list("previous_id", drafts)) : ""}
     ${primary(startLabel(essays, isRedone, preview), () => startMarking(assignment, uploads.length > 0), { disabled: !isReady })}
     ${isRedone ? html`<small class="dk-muted">Your corrections, comments and marks will stay.</small>` : ""}
