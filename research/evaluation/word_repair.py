@@ -31,6 +31,7 @@ from hubmodels.training.data.odd_words import foreign_words, invented_words
 from hubmodels.training.recipes.word_repair import ranker_tables
 
 _DICTIONARIES = {"Spanish": ("es", "freedict-eng-spa.index"), "French": ("fr", "eng-fra.tei")}
+_BACK_TO_ENGLISH = {"es": "spa-eng.tei", "fr": "fra-eng.tei"}
 _COMMON_ZIPF = 4.0
 _GAPS_PER_ESSAY = 2
 _FUNCTION_WORD_ZIPF = 6.0
@@ -158,6 +159,14 @@ def _translation_cases(options: Namespace, language: str, file: str) -> list[Cas
     return list(_swapped(options, lambda word, rng: into[word], into.__contains__))
 
 
+def _are_mutual(cases: Sequence[Case], file: Path) -> list[bool]:
+    """The dictionary's first sense is often a rare one: it gives "plaza" for "public", and "caja" for "money"."""
+    first: dict[str, Sequence[str]] = {}
+    for sense in read_senses(file):
+        first.setdefault(sense.headword, sense.equivalents)
+    return [case.meant in first.get(case.written, ()) for case in cases]
+
+
 def _lemmas(word: str) -> set[str]:
     return {word, *(lemma for lemmas in getAllLemmas(word).values() for lemma in lemmas)}
 
@@ -171,13 +180,16 @@ def translations(accelerator: Accelerator, options: Namespace) -> str:
     rows = []
     for name, (language, file) in _DICTIONARIES.items():
         cases = _translation_cases(options, language, file)
+        is_mutual = np.array(_are_mutual(cases, find_files(options.data / "lexical", _BACK_TO_ENGLISH[language])[0]))
         for system, guess in (("the source's method", published), ("**this model**", ours)):
             found = [(case, guess(case).lower()) for case in cases]
             is_same = [word == case.meant for case, word in found]
             is_right = [bool(_lemmas(word) & {case.meant, *synonyms.get(case.meant, ())}) for case, word in found]
             is_left = [word == case.written for case, word in found]
-            rows.append([f"{name} ({len(cases)}), {system}", *map(share, (is_right, is_same, is_left))])
-    return table(["Comes back, %", "The word or a synonym", "The very word", "Left as written"], rows)
+            of_mutual = f"{share(np.array(is_right)[is_mutual])} of {is_mutual.sum()}"
+            rows.append([f"{name} ({len(cases)}), {system}", *map(share, (is_right, is_same, is_left)), of_mutual])
+    header = ["Comes back, %", "The word or a synonym", "The very word", "Left as written"]
+    return table([*header, "The word or a synonym, where it is the translation's first sense too"], rows)
 
 
 def _names(data: Path) -> Iterator[Case]:

@@ -35,6 +35,8 @@ _BATCH_GAPS = 128
 # A string that English uses this often is not translated, whatever it means elsewhere.
 ENGLISH_ZIPF = 4.0
 _CONTEXT_WEIGHT = 0.6
+# In nats. Past this, the LSTMs mostly show that a word is rare.
+_MOST_FIT = 3.0
 _SLIP_SHARE = 0.5
 _SURE_SLIP_SHARE = 0.95
 # A misspelling can be a rare foreign word by chance, but seldom a common one that is also far from the English.
@@ -185,7 +187,7 @@ class WordRepairer:
             return []
         ids = [self.processor.word_ids.get(word.lower(), UNKNOWN) for word in found]
         fit = self.model.fit(log_probabilities[None], torch.tensor([ids], device=self.model.device))[0].sum(1).cpu()
-        shares = (torch.tensor(list(found.values())).log() + _CONTEXT_WEIGHT * fit).softmax(0)
+        shares = (torch.tensor(list(found.values())).log() + _CONTEXT_WEIGHT * fit.clamp_max(_MOST_FIT)).softmax(0)
         trust = min(1.0, sum(found.values()))
         return sorted(zip((trust * shares).tolist(), found, strict=True), reverse=True)
 
@@ -193,10 +195,10 @@ class WordRepairer:
 def _is_slip(written: str, ranked: Ranked, translated: Ranked) -> bool:
     """Whether a string that is also a foreign word is better read as a misspelling, as "exemple" is."""
     share, spelling = ranked[0]
-    if OSA.distance(written, spelling) > 1:
+    if OSA.distance(written, spelling) > 1 or not written.isascii():
         return False
     if any(word == spelling for _, word in translated):
-        return written.isascii()
+        return True
     return share >= (_SLIP_SHARE if foreign_zipf(written) < _COMMON_FOREIGN_ZIPF else _SURE_SLIP_SHARE)
 
 

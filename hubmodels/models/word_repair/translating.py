@@ -2,16 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 
-from lemminflect import getAllInflections
+from lemminflect import getAllInflections, getAllLemmas
 
 from hubmodels.text.languages import looks_foreign
-from hubmodels.text.lexicon import is_word
+from hubmodels.text.lexicon import is_word, zipf
 from hubmodels.text.tokens import Token
 from hubmodels.text.unknown_words import Gap
 
 # From a lower-case word to English words and their chances in percent, as in "house 60 home 30".
 Translations = Mapping[str, str]
+_EVERYDAY_ZIPF = 4.0
 _OTHER_FORM_SHARE = 0.08
+# A learner puts in a dictionary's infinitive for any form of a verb, but "caja" (box) never means "boxing".
+_INFINITIVE_ENDINGS = ("ar", "er", "ir", "re", "rse", "en")
+_VERB_FORMS = ("NNS", "VBZ", "VBD", "VBN", "VBG")
 _NAMING_WORDS = frozenset("called named word dish".split())
 _SAYING_WORDS = frozenset("say says known".split())
 _EXPLAINING_WORDS = frozenset(["means", "meaning", "("])
@@ -23,9 +27,10 @@ def meanings(word: str, translations: Translations) -> dict[str, float]:
     fields = translations.get(word, "").split()
     listed = {english: int(percent) / 100 for english, percent in zip(fields[::2], fields[1::2], strict=True)}
     found = dict(listed)
+    tags = _VERB_FORMS if word.endswith(_INFINITIVE_ENDINGS) else ("NNS",)
     for english, chance in listed.items():
         inflections = getAllInflections(english)
-        for tag in ("NNS", "VBZ", "VBD", "VBN", "VBG"):
+        for tag in tags:
             for form in filter(is_word, inflections.get(tag, ())[:1]):
                 found.setdefault(form, _OTHER_FORM_SHARE * chance)
     return found
@@ -57,7 +62,10 @@ def is_cited(gap: Gap) -> bool:
 
 
 def _is_foreign(token: Token) -> bool:
-    return token.kind == "word" and token.form.islower() and looks_foreign(token.form)
+    """Not "men" or "door", though another language uses them more."""
+    word = token.form
+    is_english = zipf(word) >= _EVERYDAY_ZIPF and len(word) > 2 and bool(getAllLemmas(word))
+    return token.kind == "word" and word.islower() and looks_foreign(word) and not is_english
 
 
 def _count(tokens: Sequence[Token], form: str) -> int:
