@@ -22,6 +22,7 @@ _BEFORE = regex.compile(rf"(?r)(?:\w+[^\w\n]*){{0,{_CONTEXT_WORDS}}}")
 _AFTER = regex.compile(rf"(?:[^\w\n]*\w+){{0,{_CONTEXT_WORDS}}}")
 _EVEN = 0.5
 _FORM_CODES = ("P", "Cap", "RO")
+_WORD_CODES = ("WW", "Miss", "Extra")
 # The rest rest on where sentences and paragraphs end.
 _REMARKS_ON_WORDS = ("too-long", "too-short", "informal-words", "short-forms", "overused-link")
 
@@ -76,6 +77,10 @@ def _may_be_ours(record: Assessment, mark: Edit | Flag) -> bool:
     text = record.text
     start = mark.start
     end = mark.end
+    # An odd word with no fix, or a wrong or missing one, is just what a misreading of handwriting looks like.
+    is_vague = isinstance(mark, Flag) or code_of(mark) in _WORD_CODES
+    if is_vague and _overlaps(record.unsure_forms, start - 1, end + 1):
+        return True
     if _is_about_form(text, mark):
         # A capital rests on its word alone. Punctuation rests on the gaps beside it too.
         reach = 0 if code_of(mark) == "Cap" else 1

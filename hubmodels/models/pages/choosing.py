@@ -13,14 +13,15 @@ from hubmodels.models.pages.small_reader import Letters, compared_form
 from hubmodels.text.lexicon import as_listed, is_word
 
 # The small reader is surer of itself than it should be.
-_INK_WEIGHT = 0.6
+_INK_WEIGHT = 0.8
 _COMMONNESS_WEIGHT = 1.5
 # These are log-probabilities, or gaps between two.
 _CLEAR_INK = -0.7
-_SURE_LEAD = 4.0
+_FAINT_INK = -1.2
+_SURE_LEAD = 6.0
 _FAINT_DISSENT = 2.5
-_MOST_DISSENT = 12.0
-_SLIP_LEAD = 3.0
+_MOST_DISSENT = 8.0
+_SLIP_LEAD = 1.0
 _SURE_TYPED = 0.8
 _SURE_TYPED_NON_WORD = 0.97
 # The capital of each of these has another shape, and not only another size.
@@ -39,7 +40,7 @@ def chosen(place: Place) -> tuple[str, str, bool]:
     is_clear = place.ink[seen] > _CLEAR_INK
     if not others:
         # Both readers can make the same non-word of a badly formed letter, and it would always be marked.
-        return best, "", commonness(best) > 0
+        return best, "", commonness(best) > 0 and place.ink[best] > _FAINT_INK
     dissent = place.ink[seen] - place.ink[best]
     may_be_slip = best != seen and dissent > _FAINT_DISSENT and _may_be_slip(seen, best)
     if may_be_slip and is_clear and dissent > place.sense[best] - place.sense[seen] + _SLIP_LEAD:
