@@ -31,7 +31,7 @@ _LENGTH_PRIORS: dict[Informant, tuple[float, float]] = {
     "language": (0.2, 0.2),
     "organisation": (0.3, 0.2),
     "task": (0.4, 0.2),
-    "overall": (0.3, 0.2),
+    "overall": (0.15, 0.28),
 }
 _CORRELATION_PRIOR = (0.72, 0.12)
 _LOG_SPREAD_PRIOR = (math.log(0.17), 0.45)
