@@ -4,6 +4,7 @@ It never gives a correction's answer, since the comment is also on the sheets th
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from hubmodels.assessment.letters import LETTER_FAULTS
 from hubmodels.assessment.records import Assessment, Remark, TaskPoint
@@ -30,6 +31,7 @@ _STRENGTH: _Wordings = (
         "In {words}, you use {what} correctly.",
     ),
 )
+_FORM = ("You know how to use {what}, as in {words}.", "I am glad to see {what} in {words}.")
 _SPELLING = ("You spell {words} correctly. Well done!", "Good spelling of the long word {words}.")
 _ALL_POINTS: _Wordings = (
     ("You wrote about all {count} points of the task.", "All {count} points of the task are in your text."),
@@ -88,13 +90,17 @@ class _Draft:
         return next((remark for remark in self.record.remarks if remark.kind in kinds), None)
 
     def _strength(self) -> str:
+        """In an unfinished sentence the words may be well formed and yet not what was meant, so it says less."""
         if not self.record.praise:
             return ""
         praise = self.record.praise[0]
         words = quoted(self.record.text, *praise.spans[0])
         if praise.kind == "spelling":
             return self._worded((_SPELLING, _SPELLING), words=words)
-        return self._worded(_STRENGTH, words=words, what=praise.text.removeprefix("Good use of "))
+        start = praise.spans[0][0]
+        is_unfinished = any(s.start <= start < s.end and s.state == "unfinished" for s in self.record.sentences)
+        what = praise.text.removeprefix("Good use of ")
+        return self._worded((_FORM, _FORM) if is_unfinished else _STRENGTH, words=words, what=what)
 
     def _task(self) -> str:
         """It states only the ticks that the teacher has seen or that are sure, and counts them only if all are."""
@@ -149,7 +155,7 @@ class _Draft:
 
 def _sure_part(topic: Topic) -> Topic:
     sure = [found for found in topic.corrections if sureness(found) >= _SURE and isinstance(found[0], Edit)]
-    return Topic(topic.rule, topic.code, topic.title, sure)
+    return replace(topic, corrections=sure)
 
 
 def _named(point: TaskPoint) -> str:

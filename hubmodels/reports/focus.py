@@ -7,6 +7,7 @@ from itertools import chain, zip_longest
 from hubmodels.assessment.records import Assessment
 from hubmodels.core.scales import CEFR_LEVELS
 from hubmodels.reports.options import EVERYTHING, SheetOptions
+from hubmodels.reports.practice import BANK
 from hubmodels.rules import RULES, Rule, code_of, title_of
 from hubmodels.text.edits import Edit, Flag, corrections
 
@@ -35,12 +36,14 @@ class Topic:
     """An essay's corrections under one rule or, where no rule fits, under one code. The surest is first.
 
     A correction is one mark, or several edits that need each other.
+    One that `is_veiled` is taught without its rule's own words, which are the answer.
     """
 
     rule: Rule | None
     code: str
     title: str
     corrections: list[list[Mark]]
+    is_veiled: bool = False
 
     @property
     def key(self) -> str:
@@ -129,6 +132,8 @@ def is_in_focus(topic: Topic, focus: Sequence[str]) -> bool:
 def focus_on(record: Assessment, options: SheetOptions) -> Focus:
     """The marks for a sheet. Under a cap, the topics take turns, so that each keeps its surest corrections."""
     topics = topics_of(record, _usable(record, options))
+    if options.style != "corrected":
+        topics = list(map(_veiled, topics))
     if options.focus:
         chosen = [topic for topic in topics if is_in_focus(topic, options.focus)]
     else:
@@ -146,6 +151,11 @@ def focus_on(record: Assessment, options: SheetOptions) -> Focus:
     marks = [_labelled(mark, correction) for correction in kept for mark in correction]
     marks.sort(key=lambda mark: (mark.start, mark.end))
     return Focus([topic for topic in shown if topic.corrections], marks, len(kept), len(marks) < len(record.errors))
+
+
+def _veiled(topic: Topic) -> Topic:
+    title = BANK[topic.key].veiled_title if topic.key in BANK else ""
+    return replace(topic, title=title, is_veiled=True) if title else topic
 
 
 def _usable(record: Assessment, options: SheetOptions) -> list[Mark]:

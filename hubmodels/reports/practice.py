@@ -58,6 +58,7 @@ class Material:
     easy: Sequence[str]
     harder: Sequence[str]
     hint: str = ""
+    veiled_title: str = ""
     needs_context: bool = False
 
     def exercises(self, *, is_beginner: bool, draw: int = 0) -> list[Exercise]:

@@ -45,8 +45,8 @@ class Spoilers:
             self._spellings.update(new)
         self._words |= {*old, *new, *guesses} - _SMALL_WORDS or {*before[-1:], *after[:2]} - _SMALL_WORDS
         self._pairs.update(pairwise(mended))
-        # The rules for "a" and "an", and for "I", cannot be practised without swapping them.
-        if isinstance(mark, Edit) and {*old, *new} not in ({"a", "an"}, {"i"}, set()):
+        # The rule for "a" and "an" cannot be practised without swapping them.
+        if isinstance(mark, Edit) and {*old, *new} not in ({"a", "an"}, set()):
             self._swaps.add((" ".join(old), " ".join(new)))
 
     def are_in(self, sentence: str) -> bool:

@@ -53,7 +53,7 @@ def teaching_for(
     hands = []
     for place, topic in enumerate(focus.topics):
         reason = reason_for(topic, spoilers)
-        if place >= TOPICS_TAUGHT:
+        if place >= TOPICS_TAUGHT or topic.is_veiled:
             points.append(Point(topic, reason))
             continue
         material = BANK.get(topic.key)
@@ -72,4 +72,4 @@ def reason_for(topic: Topic, spoilers: Spoilers) -> str:
     if topic.rule is None:
         return _ADVICE[topic.code]
     hint = BANK[topic.key].hint if topic.key in BANK else ""
-    return hint if hint and spoilers.are_in(topic.rule.reason) else topic.rule.reason
+    return hint if hint and (topic.is_veiled or spoilers.are_in(topic.rule.reason)) else topic.rule.reason

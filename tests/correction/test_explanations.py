@@ -61,7 +61,7 @@ def explained(marked):
         ("I left[ >], sadly.", "spaces", "Remove the space after “left”"),
         ("He is taller [then>than] me.", "sound-alikes", "“than” compares two things"),
         ("I saw [the >]the dog.", "said-twice", "twice"),
-        ("I asked him if he [can>could] help.", "past-simple", "“can” becomes “could”"),
+        ("I asked him if he [can>could] help.", "modal-in-past", "“can” becomes “could”"),
         ("For [instances>instance], we swim.", "singular", "the phrase is “for instance”"),
         ("I know [your>you are] busy.", "sound-alikes", "means “you are”"),
         ("They [>have ]been here for years.", "present-perfect", "present perfect"),

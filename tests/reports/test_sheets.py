@@ -225,7 +225,8 @@ def test_each_coded_mark_has_its_rule_on_the_sheet(focus):
     page = tree(record, style="coded", focus=focus)
     said = " ".join(topic.text_content() for topic in page.find_class("hm-topic"))
     marks = focus_on(record, SheetOptions(style="coded", focus=focus)).marks
-    assert all(title_of(mark) in said for mark in marks)
+    veiled = {rule: material.veiled_title for rule, material in BANK.items()}
+    assert all((veiled.get(mark.rule) or title_of(mark)) in said for mark in marks)
     assert any(mark.rule is None for mark in marks) == bool(focus) == (_ADVICE["Prep"] in said)
 
 
@@ -258,6 +259,19 @@ def test_a_student_who_wrote_one_of_our_own_sentences_is_not_shown_it(rule):
         record = essay(f"{own.before}[{own.wrong}|{own.right}|{rule.id}]{own.after}")
         page = lxml.html.fromstring(sheet_html(record, "", {}, SheetOptions(style="coded"), is_corrected=True))
         assert own.answer not in " ".join(page.xpath("//section//text()"))
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [("Then [i|I|capital-i] went home.", r"\bI\b"), ("Tomorrow it [rains|will rain|future].", r"(?i)\bwill\b")],
+)
+def test_a_rule_whose_name_is_the_answer_is_taught_by_a_hint(text, answer):
+    def taught(style):
+        page = tree(essay(text), style=style)
+        return " ".join(part.text_content() for name in ("hm-topic", "hm-next") for part in page.find_class(name))
+
+    assert re.search(answer, taught("corrected"))
+    assert not re.search(answer, taught("coded"))
 
 
 def test_a_note_on_the_whole_text_waits_if_it_would_spell_an_answer():

@@ -269,13 +269,12 @@ def _would(group: _Group) -> ErrorPatterns:
     elif (lemma(verb.head) in _REPORTING and verb.head.tag_ == "VBD") or (
         earlier is not None and earlier.tag_ == "VBD" and earlier.sent == verb.sent
     ):
-        yield group.slip(
-            "past-simple", plain, f"you are writing about the past, so {q(plain)} becomes {modal}", only=True
-        )
+        reason = f"you are writing about the past, so {q(plain)} becomes {modal}"
+        yield group.slip("modal-in-past", plain, reason, only=True)
     elif group.tense != "could":
         yield group.slip("imagined", "will, present", "“would” shows that you only imagine this")
     elif earlier is not None and earlier.tag_ == "VBD":
-        yield group.slip("past-simple", "can", "you are writing about the past, so “can” becomes “could”", only=True)
+        yield group.slip("modal-in-past", "can", "you are writing about the past, so “can” becomes “could”", only=True)
     else:
         yield group.slip("imagined", "can, will", "“could” shows that this is only an idea, not a fact", only=True)
 

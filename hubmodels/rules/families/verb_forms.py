@@ -156,6 +156,8 @@ def ing_form(verb: Token) -> ErrorPatterns:
     head = verb.head
     if verb.tag_ != "VBG" and (verb.tag_ != "NN" or verb.n_lefts or verb.dep_ == "compound"):
         return
+    if verb.i and lemma(verb.nbor(-1)) == "suggest":
+        return  # That has its own rule.
     if auxiliaries(verb) or base == verb.lower_ or (verb.dep_ in ("aux", "auxpass") and auxiliaries(head)[0] != verb):
         return
     clause = main_verb(verb)
@@ -271,10 +273,10 @@ def suggest(head: Token) -> ErrorPatterns:
     if lemma(head) not in ("suggest", "recommend", "propose") or first is None:
         return
     is_sure = lemma(head) == "suggest"
-    if first.tag_ == "VBG":
-        wrong = [f"{person}to {lemma(first)}" for person in ("you ", "me ", "him ", "her ", "us ", "them ")]
+    if first.tag_ == "VBG" or (first.tag_ == "NN" and _ing_base(first) != first.lower_):
+        wrong = [f"{person}to {_ing_base(first)}" for person in ("you ", "me ", "him ", "her ", "us ", "them ", "")]
         reason = f"after {q(head)}, use the -ing form, with no person and no “to”"
-        yield error("suggest", first, wrong[0], reason, head, sure=is_sure, also=wrong)
+        yield error("suggest", first, (wrong[0], wrong[-1]), reason, head, sure=is_sure, also=wrong)
         return
     subject = near(first, 1) if first.lower_ == "that" else first
     if subject is None or "nsubj" not in (subject.dep_, subject.head.dep_):
