@@ -98,6 +98,22 @@ class FakeCorrector(CorrectorPredictor):
         ]
 
 
+class FakeCareful(FakeCorrector):
+    """It also mends "very like", and offers one rewrite."""
+
+    def corrections(self, readings, mode="minimal"):
+        found = super().corrections(readings, mode)
+        for reading, one in zip(readings, found, strict=True):
+            one.edits.extend(Edit(*very.span(1), "really", confidence=0.9) for very in VERY.finditer(reading.text))
+            one.edits.sort(key=lambda edit: edit.start)
+            for place, sentence in enumerate(one.sentences):
+                if rewrite := REWRITES.get(reading.text[sentence.start : sentence.end]):
+                    one.sentences[place] = replace(sentence, state="unfinished", rewrite=rewrite)
+        return found
+
+
+VERY = re.compile(r"\b(very) like\b")
+REWRITES = {"For me is it hard to swim.": "I find it hard to swim."}
 MISSING = {"nearness": 0.0, "lead": 0.0, "answer": -5.0}
 
 
@@ -154,5 +170,5 @@ class FakeModels(LoadedModels):
     pages = FakePageReader()
 
     def _load(self, name):
-        fake = {"cefr": FakeCefr, "scorer": FakeScorer, "corrector": FakeCorrector}.get(name)
+        fake = {"cefr": FakeCefr, "scorer": FakeScorer, "corrector": FakeCorrector, "careful": FakeCareful}.get(name)
         return fake(None, None) if fake and self.checkpoints.of(name) == [BUNDLED / name] else super()._load(name)

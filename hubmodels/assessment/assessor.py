@@ -102,6 +102,7 @@ class Assessor:
             for document, refusal in zip(batch, refusals, strict=True):
                 record = Assessment(document.id, document.text, corrected=document.text, name=document.name)
                 record.set_aside = list(document.set_aside)
+                record.effort = effort
                 if refusal:
                     record.warnings.append(refusal)
                 else:

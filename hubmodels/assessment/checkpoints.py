@@ -38,8 +38,11 @@ class Checkpoints(make_dataclass("Checkpoints", _FIELDS, frozen=True)):  # type:
         chosen = getattr(self, name)
         return [chosen] if isinstance(chosen, str | Path) else list(chosen)
 
-    def fingerprint(self, only: Collection[str], effort: str = "quick") -> str:
+    def fingerprint(self, only: Collection[str]) -> str:
         """Changes with the package's version, any file of the checkpoints behind these outputs, and their bases."""
+        effort = (
+            "quick" if self.careful == BUNDLED / "careful" else "careful"
+        )  # The version stands for the bundled one.
         digest = hashlib.sha256(hubmodels.__version__.encode())
         names = (name for output in sorted(only) for name in models_behind([output], effort))
         for folder in (model_folder(checkpoint) for name in names for checkpoint in self.of(name)):

@@ -189,6 +189,7 @@ class Assessment:
     `doubtful` holds the spans that were not read surely from paper, and `unsure_forms` those whose capitals and
     punctuation were not.
     `structures` are all that could be praised, whatever the marks. They are None if the text was not searched.
+    `effort` is the one that it was marked with.
     """
 
     id: str
@@ -222,6 +223,7 @@ class Assessment:
     doubtful: list[tuple[int, int]] = field(default_factory=list)
     unsure_forms: list[tuple[int, int]] = field(default_factory=list)
     structures: list[Structure] | None = None
+    effort: str = "quick"
 
     @property
     def own_text(self) -> str:

@@ -22,7 +22,6 @@ _FLAGS = {
     "second_file": "--second-file with this file: replace, join, keep, other or ignore",
     "uses_suggestions": "--no-use-suggestions to keep those off the sheets and the worksheet",
     "mode": "--mode to switch back",
-    "effort": "--effort to switch back",
     "header_row": "--header-row; 0 means none",
     "encoding": "--encoding, such as cp1250, cp1254 or gb18030",
 }

@@ -68,6 +68,7 @@ def _comments(record: Assessment) -> list[tuple[Comment, str]]:
         found.append((Comment(*record.doubtful[0], _MISREAD), AUTHOR))
     if record.end_comment:
         found.append((Comment(end, end, record.end_comment), _TEACHER))
+    found += [(Comment(s.start, s.end, f"You could say: {s.rewrite}"), AUTHOR) for s in record.sentences if s.rewrite]
     for remark in record.remarks:
         first, last = remark.spans[0]
         found.append((Comment(first, last, f"{remark.text} {pointer(record.text, remark)}"), AUTHOR))

@@ -113,8 +113,9 @@ def reviewed_sentences(
     for sentence in sentences:
         old = list(filter(sentence.holds, before))
         new = list(filter(sentence.holds, after))
-        state = sentence.state if old == new else _reviewed_state(sentence.state, new)
-        reviewed.append(replace(sentence, state=state, rewrite=sentence.rewrite if state == "unfinished" else None))
+        # A rewrite might hold the very change that the teacher rejected.
+        changed = replace(sentence, state=_reviewed_state(sentence.state, new), rewrite=None)
+        reviewed.append(sentence if old == new else changed)
     return reviewed
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from accelerate import Accelerator
 from accelerate.utils import set_seed
 
-from hubmodels.core.scales import EFFORTS
 from hubmodels.metrics.figures import write_section
 from hubmodels.models import BUNDLED
 from hubmodels.training.running.options import data_parser, run
@@ -46,6 +45,7 @@ _SECTIONS = {
     "corrector-precision": corrector.precision,
     "corrector-textbook": corrector.textbook,
     "corrector-types": corrector.error_types,
+    "careful": corrector.careful,
     "tagger": corrector.detection,
     "word_repair": word_repair.results,
     "word_repair-kinds": word_repair.kinds,
@@ -87,7 +87,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser = data_parser(__doc__)
     parser.add_argument("sections", nargs="*", type=_section_name, help=f"default: all of {', '.join(_SECTIONS)}")
     parser.add_argument("--model", type=Path, help="another checkpoint, whose figures are only printed")
-    parser.add_argument("--effort", choices=EFFORTS, default="quick", help="careful: --model is the second corrector")
     parser.add_argument("--write", type=Path, metavar="FILE", help="another Markdown file with the sections' markers")
     parser.add_argument("--augmenter", default="openai-community/gpt2", help="for cefr-published")
     parser.add_argument("--part", choices=["test", "dev"], default="test", help="for the sections on ASAP and warnings")

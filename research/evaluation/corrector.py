@@ -35,11 +35,8 @@ _TEXTBOOK_SETS = {
 
 
 @cache
-def _predictor(
-    model: Path, device: torch.device, tagger: Path, outputs: Path, effort: str = "quick"
-) -> CorrectorPredictor:
-    kind = CarefulPredictor if effort == "careful" else CorrectorPredictor
-    return cache_outputs(kind([model], device, tagger=tagger), outputs)
+def _predictor(model: Path, device: torch.device, tagger: Path, outputs: Path) -> CorrectorPredictor:
+    return cache_outputs(CorrectorPredictor([model], device, tagger=tagger), outputs)
 
 
 @cache
@@ -57,7 +54,7 @@ def _edit_scores(counts: Sequence[Counts]) -> list[str]:
 
 
 def fluency(accelerator: Accelerator, options: Namespace) -> str:
-    predictor = _predictor(options.model, accelerator.device, BUNDLED / "tagger", options.cache, options.effort)
+    predictor = _predictor(options.model, accelerator.device, BUNDLED / "tagger", options.cache)
     jfleg = load_jfleg(options.data, "test")
     minimal = _outputs(jfleg, predictor.corrections([Reading(text) for text in jfleg.texts]))
     systems = {"No correction": jfleg.sources, "Minimal mode": minimal}
@@ -67,7 +64,7 @@ def fluency(accelerator: Accelerator, options: Namespace) -> str:
 
 
 def precision(accelerator: Accelerator, options: Namespace) -> str:
-    predictor = _predictor(options.model, accelerator.device, BUNDLED / "tagger", options.cache, options.effort)
+    predictor = _predictor(options.model, accelerator.device, BUNDLED / "tagger", options.cache)
     conll, on_conll = _corrected(predictor, options.data, "conll2014")
     _, on_clean = _corrected(predictor, options.data, "cweb-s")
     references = {"2": conll.benchmark.annotations, "10": load_m2(options.data, "conll2014-10").annotations}
@@ -82,7 +79,7 @@ def precision(accelerator: Accelerator, options: Namespace) -> str:
 
 
 def textbook(accelerator: Accelerator, options: Namespace) -> str:
-    predictor = _predictor(options.model, accelerator.device, BUNDLED / "tagger", options.cache, options.effort)
+    predictor = _predictor(options.model, accelerator.device, BUNDLED / "tagger", options.cache)
     rows = []
     for name, path in _TEXTBOOK_SETS.items():
         cases = read_json_lines([path])
@@ -94,7 +91,7 @@ def textbook(accelerator: Accelerator, options: Namespace) -> str:
 
 
 def error_types(accelerator: Accelerator, options: Namespace) -> str:
-    predictor = _predictor(options.model, accelerator.device, BUNDLED / "tagger", options.cache, options.effort)
+    predictor = _predictor(options.model, accelerator.device, BUNDLED / "tagger", options.cache)
     levels = []
     everything = []
     types: dict[str, np.ndarray] = {}
@@ -113,6 +110,27 @@ def error_types(accelerator: Accelerator, options: Namespace) -> str:
     ]
     by_level = table(["Write & Improve test, ERRANT", *_SCORES], [*levels, ["All", *_edit_scores(everything)]])
     return by_level + "\n\n" + table(["Type", "Errors", *_SCORES], rows)
+
+
+def careful(accelerator: Accelerator, options: Namespace) -> str:
+    predictors = {
+        "Quick": _predictor(BUNDLED / "corrector", accelerator.device, BUNDLED / "tagger", options.cache),
+        "**Careful**": cache_outputs(CarefulPredictor([options.model], accelerator.device), options.cache),
+    }
+    rows = []
+    for name, predictor in predictors.items():
+        conll, on_conll = _corrected(predictor, options.data, "conll2014")
+        *_, on_conll_score = _edit_scores(
+            maxmatch_counts(_outputs(conll.benchmark, on_conll), conll.benchmark.annotations)
+        )
+        learners = []
+        for read, corrections in (_corrected(predictor, options.data, f"wi-{level}") for level in "ABC"):
+            learners += errant_counts(_outputs(read.benchmark, corrections), read.benchmark.annotations)[0]
+        _, on_clean = _corrected(predictor, options.data, "cweb-s")
+        fluent = percent(gleu, fluent_gleu(predictor, load_jfleg(options.data, "test")))
+        rows.append([name, fluent, on_conll_score, *_edit_scores(learners), share([bool(c.edits) for c in on_clean])])
+    of_learners = [f"Write & Improve, {name}" for name in ("precision", "recall", "F0.5")]
+    return table(["Effort", "JFLEG GLEU, fluent mode", "CoNLL-2014 F0.5", *of_learners, "CWEB-S changed, %"], rows)
 
 
 def _single_edits(correct: int, proposed: int, gold: int) -> list[Counts]:

@@ -4,10 +4,9 @@ The first run marks the essays, and keeps the records in the cache. `--read` pri
 instructions. handout_labels.json holds the labels, which a model gave: "" for a sound case, or else its fault.
 """
 
-import hashlib
-import json
 import random
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,6 +27,7 @@ from hubmodels.text.counting import count_words
 from hubmodels.text.edits import Edit
 from hubmodels.training.data.corpora import load_ellipse, load_fce, load_write_and_improve
 from hubmodels.training.running.options import data_parser
+from research.labels import faults_or_ask, kept_records
 
 _PAGE = Path(__file__).parents[2] / "docs/sheets.md"
 _LABELS = Path(__file__).with_name("handout_labels.json")
@@ -52,10 +52,6 @@ class Case(NamedTuple):
     row: str
     shown: str
 
-    @property
-    def id(self) -> str:
-        return hashlib.sha256(self.shown.encode()).hexdigest()[:8]
-
 
 def _texts(data: Path, tables: Sequence[Path], seed: int) -> Iterator[tuple[str, list[str]]]:
     """Classes of dev essays: three from Write & Improve, by level, and one each from FCE and ELLIPSE."""
@@ -69,13 +65,6 @@ def _texts(data: Path, tables: Sequence[Path], seed: int) -> Iterator[tuple[str,
         yield f"{name}-{seed}", random.Random(seed).sample(texts, min(_CLASS_SIZE, len(texts)))
     for path in tables:
         yield path.stem, list(pd.read_csv(path)["text"].dropna())
-
-
-def _marked(texts: Sequence[str], kept: Path) -> list[Assessment]:
-    if not kept.exists():
-        kept.parent.mkdir(parents=True, exist_ok=True)
-        kept.write_text("".join(f"{json.dumps(r.to_dict())}\n" for r in assess(texts, only=("cefr", "edits"))))
-    return [Assessment.from_dict(json.loads(line)) for line in kept.read_text().splitlines()]
 
 
 def _item(row: str, prompt: str, key: str) -> Case:
@@ -138,7 +127,7 @@ def cases_of(classes: Classes, seed: int) -> list[Case]:
 def results(cases: Sequence[Case], labels: Mapping[str, str]) -> str:
     rows = []
     for row in dict.fromkeys(case.row for case in cases):
-        faults = [bool(labels[case.id]) for case in cases if case.row == row]
+        faults = [bool(labels[case.shown]) for case in cases if case.row == row]
         rows.append((row, len(faults), sum(faults), counted_share(sum(faults), len(faults), 1)))
     return table(("What", "Read", "Faulty", "%"), rows)
 
@@ -149,17 +138,14 @@ def main() -> None:
     parser.add_argument("--read", action="store_true")
     options = parser.parse_args()
     texts = _texts(options.data, options.classes, options.seed)
-    classes = {name: _marked(found, options.cache / f"handouts/{name}.jsonl") for name, found in texts}
+    classes = {
+        name: kept_records(options.cache / f"handouts/{name}.jsonl", partial(assess, found, only=("cefr", "edits")))
+        for name, found in texts
+    }
     cases = cases_of(classes, options.seed)
-    labels = json.loads(_LABELS.read_bytes())
-    unread = {case.id: case.shown for case in cases if case.id not in labels}
-    if options.read:
-        print(_INSTRUCTIONS, *(f"{key} {shown}" for key, shown in sorted(unread.items())), sep="\n")
-    elif unread:
-        parser.error(f"{len(unread)} cases have no label. Print them with --read.")
-    else:
-        print(figures := results(cases, labels))
-        write_section(_PAGE, "handouts", figures)
+    labels = faults_or_ask(parser, (case.shown for case in cases), _LABELS, _INSTRUCTIONS, asks=options.read)
+    print(figures := results(cases, labels))
+    write_section(_PAGE, "handouts", figures)
 
 
 if __name__ == "__main__":

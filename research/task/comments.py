@@ -4,8 +4,6 @@ The first run marks the answers and keeps them in the cache. `--read` prints tho
 instructions. comment_labels.json holds the labels, which a model gave: "" for a true comment, or else what is false.
 """
 
-import hashlib
-import json
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -21,6 +19,7 @@ from hubmodels.metrics.figures import counted_share, table, write_section
 from hubmodels.reports.class_files import Marking
 from hubmodels.reports.options import SheetOptions
 from hubmodels.training.running.options import data_parser
+from research.labels import faults_or_ask, kept_records
 from research.task.tasks import Task, load_tasks
 
 _RESULTS = Path(__file__).parents[2] / "docs/results.md"
@@ -33,21 +32,17 @@ it praises words that are wrong or misnames their structure, says that a point i
 or points to words that do not break the rule that it names. Do not judge whether it is the best advice."""
 
 
-def _marked(task: Task, kept: Path) -> list[Assessment]:
-    if not kept.exists():
-        finder = LoadedModels(Checkpoints()).point_finder
-        records = assess([answer.text for answer in task.answers], only=_OUTPUTS)
-        by_point = zip(*(finder.find(task.points, record.text) for record in records), strict=True)
-        by_essay = zip(*map(weighed, by_point), strict=True)
-        records = [replace(r, task_points=list(ticks)) for r, ticks in zip(records, by_essay, strict=True)]
-        kept.parent.mkdir(parents=True, exist_ok=True)
-        kept.write_text("".join(f"{json.dumps(record.to_dict())}\n" for record in records))
-    return [Assessment.from_dict(json.loads(line)) for line in kept.read_text().splitlines()]
+def _marked(task: Task) -> list[Assessment]:
+    finder = LoadedModels(Checkpoints()).point_finder
+    records = assess([answer.text for answer in task.answers], only=_OUTPUTS)
+    by_point = zip(*(finder.find(task.points, record.text) for record in records), strict=True)
+    by_essay = zip(*map(weighed, by_point), strict=True)
+    return [replace(record, task_points=list(ticks)) for record, ticks in zip(records, by_essay, strict=True)]
 
 
 def _cases(task: Task, cache: Path) -> Iterator[str]:
     marking = Marking(Submissions([]), _OUTPUTS, TRAIT_SCALES, options=SheetOptions(points=tuple(task.points)))
-    for place, record in enumerate(_marked(task, cache / f"comments/{task.name}.jsonl")):
+    for place, record in enumerate(kept_records(cache / f"comments/{task.name}.jsonl", lambda: _marked(task))):
         comment = finished(marking, record, place=place).draft_comment
         yield f"POINTS {'; '.join(task.points)}\n  TEXT {' '.join(record.text.split())}\n  COMMENT {comment}"
 
@@ -56,16 +51,8 @@ def main() -> None:
     parser = data_parser(__doc__)
     parser.add_argument("--read", action="store_true")
     options = parser.parse_args()
-    shown = [case for task in load_tasks(options.data) for case in _cases(task, options.cache)]
-    cases = {hashlib.sha256(case.encode()).hexdigest()[:8]: case for case in shown}
-    labels = json.loads(_LABELS.read_bytes())
-    unread = [f"{key} {case}" for key, case in cases.items() if key not in labels]
-    if options.read:
-        print(_INSTRUCTIONS, *unread, sep="\n")
-        return
-    if unread:
-        parser.error(f"{len(unread)} comments have no label. Print them with --read.")
-    false = sum(bool(labels[key]) for key in cases)
+    cases = [case for task in load_tasks(options.data) for case in _cases(task, options.cache)]
+    false = sum(map(bool, faults_or_ask(parser, cases, _LABELS, _INSTRUCTIONS, asks=options.read).values()))
     percents = counted_share(false, len(cases), 1)
     figures = table(["Drafted comments read", "With a false statement", "%"], [[len(cases), false, percents]])
     print(figures)

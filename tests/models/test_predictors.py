@@ -6,7 +6,7 @@ from transformers import pipeline
 import hubmodels
 from hubmodels.assessment.api import shared_assessor
 from hubmodels.core.errors import InputError
-from hubmodels.core.registry import KINDS
+from hubmodels.core.registry import ALL_KINDS, KINDS
 from hubmodels.hub.cards import CARDS
 from hubmodels.models import BUNDLED
 
@@ -15,8 +15,8 @@ MISSPELLINGS = "favrite subjekt histery becaus techer frendly beatiful tomorow w
 
 
 def test_every_bundled_checkpoint_has_an_entry_and_a_card():
-    assert {path.parent.name for path in BUNDLED.glob("*/config.json")} == set(KINDS)
-    assert {path.stem for path in CARDS.glob("*.md")} == set(KINDS)
+    assert {path.parent.name for path in BUNDLED.glob("*/config.json")} == set(ALL_KINDS)
+    assert {path.stem for path in CARDS.glob("*.md")} == set(ALL_KINDS)
 
 
 @pytest.mark.slow

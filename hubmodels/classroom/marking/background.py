@@ -12,6 +12,7 @@ from hubmodels.classroom.paper import reading
 from hubmodels.classroom.storage import scorers
 from hubmodels.classroom.storage.database import GoneError
 from hubmodels.classroom.storage.store import Store
+from hubmodels.core.activity import activity
 from hubmodels.core.errors import HubmodelsError
 from hubmodels.documents import Document
 
@@ -90,6 +91,9 @@ class Marker:
             while not self._tick(store, assignment_id, ticking.drop_stale(store, assignment_id)):
                 pass
             ticking.weigh_class(store, assignment_id)
+            if store.assignment(assignment_id).task.effort == "careful":
+                with activity("Reading the unfinished sentences again, carefully. You can review meanwhile"):
+                    self._mark(store, assignment_id, "careful")
         except GoneError:
             pass
         except HubmodelsError as error:
@@ -103,7 +107,7 @@ class Marker:
                 if not self.has(store, assignment_id):
                     store.update_assignment(assignment_id, is_marking=False, failure=failure)
 
-    def _mark(self, store: Store, assignment_id: int) -> None:
+    def _mark(self, store: Store, assignment_id: int, effort: str = "quick") -> None:
         assignment = store.assignment(assignment_id)
         if not assignment.is_marking:
             return
@@ -111,13 +115,16 @@ class Marker:
         assessor = self.assessor_for(store, assignment.scorer_id)
         task = assignment.task
         with MODEL_LOCK:
-            plan = planning.plan(store, assignment, assessor)
+            plan = planning.plan(store, assignment, assessor, effort)
         for batch in _small_batches(plan.documents):
             now = store.assignment(assignment_id)
             if not now.is_marking or (now.task, now.scorer_id) != (task, assignment.scorer_id):
                 return
+            # Late work goes first. Its job will carry on from here.
+            if effort == "careful" and self._unfinished.count((store, assignment_id)) > 1:
+                return
             with MODEL_LOCK:
-                records = list(assessor.assess(batch, task.only, task.mode, task.effort))
+                records = list(assessor.assess(batch, task.only, task.mode, effort))
             plan.save(records)
             self._tick(store, assignment_id, [row for record in records for row in plan.essay_ids[record.id]])
 

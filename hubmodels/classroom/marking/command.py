@@ -73,7 +73,7 @@ def carry_out(order: Order, say: Callable[[str], None]) -> None:
         with store.transaction():
             assignment, notices = _take(store, order)
         notices += _read_pages(store, assignment, assessor, order.confirms_names)
-        plan = planning.plan(store, assignment, assessor)
+        plan = planning.plan(store, assignment, assessor, assignment.task.effort)
         total = store.counts(assignment.id)["essays"]
         done = total - sum(map(len, plan.essay_ids.values()))
         with tqdm(desc="Assessing", total=total, initial=done, unit="essay") as progress:
@@ -213,8 +213,6 @@ def _choose(store: Store, assignment: Assignment, order: Order, found: Submissio
             found.note(f"The class has {', '.join(had.only)} already, so it keeps them, and late work gets them too.")
         if choices.get("mode", had.mode) != had.mode:
             found.note(f"The whole class is corrected again, in {choices['mode']} mode.", "mode")
-        if choices.get("effort", had.effort) != had.effort:
-            found.note(f"The whole class is corrected again, with {choices['effort']} effort.", "effort")
     checkpoints = {**assignment.settings.part(Sources).checkpoints, **order.checkpoints}
     choices["checkpoints"] = {kind: name for kind, name in checkpoints.items() if name not in (BUNDLED, [BUNDLED])}
     if order.previous_title:

@@ -8,7 +8,7 @@ from hubmodels.classroom.intake import roster
 from hubmodels.classroom.intake import uploads as intake
 from hubmodels.classroom.intake.worksheets import name_of
 from hubmodels.classroom.storage import pages
-from hubmodels.classroom.storage.choices import options_of
+from hubmodels.classroom.storage.choices import choose, options_of
 from hubmodels.classroom.storage.store import Store
 from hubmodels.core.activity import current_activity
 from hubmodels.core.errors import InputError
@@ -25,7 +25,15 @@ _EXPORTS: WeakKeyDictionary[Store, dict[int, int]] = WeakKeyDictionary()
 
 @call
 def new_assignment(desk: Desk, class_name: Text, title: Text) -> int:
-    return desk.store.assignment_named(class_name, title).id
+    """It gets the effort that the teacher chose last, in any class."""
+    store = desk.store
+    with store.transaction():
+        known = store.find_assignment(class_name, title)
+        earlier = [found for school_class in store.classes() for found in store.assignments(school_class.id)]
+        made = store.assignment_named(class_name, title)
+        if earlier and not known and max(earlier, key=lambda found: found.id).task.effort == "careful":
+            choose(store, made.id, effort="careful")
+    return made.id
 
 
 @call

@@ -14,6 +14,7 @@ from hubmodels.classroom.reviewing.review import Mark, Review, key_of, rewrite_k
 from hubmodels.classroom.storage.store import Essay, Store
 from hubmodels.core.errors import InputError
 from hubmodels.core.scales import CEFR_LEVELS, Scale, weak_notice
+from hubmodels.reports.feedback import quoted
 from hubmodels.reports.gradebook import doubts
 from hubmodels.reports.worksheet import target_of
 from hubmodels.rules import CODES, code_of, title_of
@@ -40,11 +41,7 @@ def essay(desk: Desk, essay_id: Id) -> Json:
         "words": count_words(record.own_text),
         "set_aside": [{"start": start, "end": end} for start, end in record.set_aside],
         "unfinished": [sentence for sentence in record.sentences if sentence.state == "unfinished"],
-        "rewrites": [
-            {"key": rewrite_key(offered), "text": offered.rewrite, "is_kept": found.review.keeps_rewrite(offered)}
-            for offered, sentence in zip(result.sentences, record.sentences, strict=True)
-            if offered.rewrite and sentence.state == "unfinished"
-        ],
+        "rewrites": _rewrites(found),
         "warnings": doubts(record),
         "marks": [_mark(found, *item) for item in found.review.marks(result, found.assignment.rejected_rules)],
         "comments": record.comments,
@@ -83,6 +80,20 @@ def _grade(store: Store, essay: Essay, record: Assessment) -> Json:
     if grade.obstacle and written and not grade.obstacle.option:
         note = "It goes in a worksheet once you accept it with Done."
     return {"shown": written, "source": grade.source, "range": "", "note": note}
+
+
+def _rewrites(found: Essay) -> list[Json]:
+    """Those that are on offer, and those that the teacher has dropped."""
+    return [
+        {
+            "key": rewrite_key(offered),
+            "written": quoted(found.result.text, offered.start, offered.end),
+            "text": offered.rewrite,
+            "is_kept": bool(reviewed.rewrite),
+        }
+        for offered, reviewed in zip(found.result.sentences, found.record.sentences, strict=True)
+        if reviewed.rewrite or not found.review.keeps_rewrite(offered)
+    ]
 
 
 def _mark(essay: Essay, mark: Mark, is_kept: bool) -> Json:

@@ -18,9 +18,10 @@ export function paperView(essay, choices) {
   </div>`;
 }
 
-function rewriteView({ key, text, is_kept }) {
+function rewriteView({ key, written, text, is_kept }) {
   const judge = () => onEssay("judge_rewrite", { key, is_kept: !is_kept });
-  return html`<p class="dk-legend">You could say: ${is_kept ? html`<b>${text}</b>` : html`<del>${text}</del>`} ${link(is_kept ? "Drop" : "Keep", judge)}</p>`;
+  const offer = is_kept ? html`<b>${text}</b>` : html`<del>${text}</del>`;
+  return html`<p class="dk-legend dk-rewrite">For ${written}, you could say: ${offer} ${link(is_kept ? "Drop" : "Keep", judge)}</p>`;
 }
 
 function textView(essay) {

@@ -1,0 +1,52 @@
+"""The larger T5 reads only what the quick pass leaves unfinished, and offers only a safe rewrite."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from hubmodels.correction.careful import CarefulCorrector
+from hubmodels.correction.corrector import Corrector
+from hubmodels.correction.proposers.rewriting import RewriteProposer
+from hubmodels.models.predictor import Reading
+from hubmodels.text.edits import apply_edits
+from tests.correction.proposers import Scripted, doubting, network
+
+WEIGHTS = {"sentences": network(1.0, back_doubt=-1)}
+CLUMSY = "It will be pleasure for my grandmother."
+
+
+def carefully(text, rewrites, *, makes_edits):
+    reader = doubting({"pleasure": 0.9, "joys": 0.2})
+    large = Scripted(rewrites)
+    corrector = CarefulCorrector(
+        quick=(),
+        slow=[RewriteProposer(large, name="careful")],
+        readers=[reader],
+        weights=WEIGHTS,
+        min_confidence=0.5 if makes_edits else 2.0,
+        first=Corrector([reader], readers=[reader], weights=WEIGHTS),
+    )
+    (found,) = corrector.minimal([Reading(text)])
+    return SimpleNamespace(text=apply_edits(text, found.edits), sentences=found.sentences, seen=large.seen)
+
+
+def test_only_an_unfinished_sentence_is_read_and_it_may_then_be_mended():
+    found = carefully(f"We ran home. {CLUMSY}", {CLUMSY: "It will be nice for my grandmother."}, makes_edits=True)
+    assert found.seen == [CLUMSY]
+    assert found.text == "We ran home. It will be nice for my grandmother."
+    assert [(sentence.state, sentence.rewrite) for sentence in found.sentences] == [("clean", None), ("mended", None)]
+
+
+@pytest.mark.parametrize(
+    ("rewrite", "is_offered"),
+    [
+        ("It will be nice for my grandmother.", True),
+        ("It will be a pleasure for my grandmother.", False),
+        ("It will not be nice for my grandmother.", False),
+        ("It will be nice for my neighbour.", False),
+        (CLUMSY, False),
+    ],
+)
+def test_a_rewrite_must_read_back_clean_and_keep_the_meaning(rewrite, is_offered):
+    (sentence,) = carefully(CLUMSY, {CLUMSY: rewrite}, makes_edits=False).sentences
+    assert (sentence.state, sentence.rewrite) == ("unfinished", rewrite if is_offered else None)
