@@ -9,6 +9,7 @@ from scipy.special import expit
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from hubmodels.assessment.answering import AnsweringModel
+from hubmodels.assessment.general_points import wording_for
 from hubmodels.assessment.records import TaskPoint
 from hubmodels.assessment.task_wording import question_for
 from hubmodels.assessment.topic import TopicModel
@@ -19,6 +20,8 @@ _STEM_LETTERS = 5
 _FEWEST_WORDS = 4
 # A sentence's nearness is the cosine, plus this much if it has all of the point's own words.
 _WORDS_WEIGHT = 0.3
+# It gains this much if it is worded as an answer to a general point.
+_WORDING_WEIGHT = 0.8
 # Flan-T5 reads this many of the nearest sentences. The whole text did no better, and takes longer.
 _SENTENCES_READ = 4
 _MOST_WORDS_READ = 60
@@ -57,7 +60,9 @@ class PointFinder:
         written = np.stack([self._topic.embed(sentence).numpy() for sentence in sentences])
         used = list(map(_stems, sentences))
         shared = [[len(own & wanted) / max(1, len(wanted)) for own in used] for wanted in map(_stems, points)]
-        return asked @ written.T + _WORDS_WEIGHT * np.array(shared)
+        wordings = map(wording_for, points)
+        is_worded = [[bool(found and found.search(sentence)) for sentence in sentences] for found in wordings]
+        return asked @ written.T + _WORDS_WEIGHT * np.array(shared) + _WORDING_WEIGHT * np.array(is_worded)
 
 
 def _question(point: str, sentences: Sequence[str], nearness: np.ndarray) -> str:

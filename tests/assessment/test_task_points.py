@@ -1,5 +1,6 @@
 import pytest
 
+from hubmodels.assessment.general_points import wording_for
 from hubmodels.assessment.records import Assessment, TaskPoint
 from hubmodels.assessment.task_points import weighed
 from hubmodels.assessment.task_wording import listed_points, question_for
@@ -49,3 +50,21 @@ def test_an_answer_counts_for_less_where_the_whole_class_gets_a_higher_one():
 def test_a_narrow_miss_lowers_no_grade_until_the_teacher_has_seen_it(chance, is_seen, met):
     point = TaskPoint("a point", "missing", 0, 1, chance=chance, is_seen=is_seen)
     assert Assessment("1", "Text.", task_points=[point]).task_met == met
+
+
+@pytest.mark.parametrize(
+    ("point", "answer", "other"),
+    [
+        ("Give reasons for your opinion.", "It is good because it is cheap.", "I think it is good."),
+        ("Use examples from your own experience", "For example, I walk to work.", "I walk to work."),
+        ("Describe the problems", "The shower didn’t work.", "The shower was new."),
+    ],
+)
+def test_a_general_point_is_known_by_the_wording_of_its_answer(point, answer, other):
+    assert wording_for(point).search(answer)
+    assert not wording_for(point).search(other)
+
+
+@pytest.mark.parametrize("point", ["Give your opinion of the food", "Say why you chose tennis", "Describe it"])
+def test_a_point_with_a_subject_is_not_answered_by_wording_alone(point):
+    assert wording_for(point) is None
