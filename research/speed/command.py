@@ -12,13 +12,25 @@ from accelerate import Accelerator
 from hubmodels.metrics.figures import write_section
 from hubmodels.models import BUNDLED
 from hubmodels.training.running.options import data_parser, run
-from research.speed.marking import growth, marking
+from research.speed.limit import limit
+from research.speed.marking import efforts, growth, long_text, marking
+from research.speed.peers import peers
 from research.speed.products import products
 from research.speed.rounding import rounding
 from research.speed.runtimes import runtimes
 
 # Marking goes first: its processes' peak memory would include what this one holds.
-_SECTIONS = {"class": marking, "growth": growth, "corrector": runtimes, "products": products, "rounding": rounding}
+_SECTIONS = {
+    "class": marking,
+    "growth": growth,
+    "efforts": efforts,
+    "long": long_text,
+    "peers": peers,
+    "limit": limit,
+    "corrector": runtimes,
+    "products": products,
+    "rounding": rounding,
+}
 
 
 def _benchmark(accelerator: Accelerator, options: Namespace) -> None:
@@ -38,6 +50,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--only", choices=_SECTIONS)
     parser.add_argument("--model", type=Path, default=BUNDLED / "corrector")
     parser.add_argument("--against", type=Path, metavar="FOLDER", help="another version, from pip install --target")
+    parser.add_argument("--harper", type=Path, metavar="FOLDER", help="from npm install --prefix FOLDER harper.js")
     parser.add_argument("--sentences", type=int, default=754)
     parser.add_argument("--essays", type=int, default=150, help="in a class; the large run has ten times as many")
     parser.add_argument("--large-words", type=int, default=400, help="fewer make the large run quicker")

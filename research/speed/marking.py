@@ -1,6 +1,7 @@
 """Time `hubmodels assess` from a cold start, and a second check once warm, beside another version."""
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -13,7 +14,9 @@ from typing import NamedTuple
 
 from accelerate import Accelerator
 
+import hubmodels
 from hubmodels.core.errors import HubmodelsError
+from hubmodels.core.scales import EFFORTS
 from hubmodels.metrics.figures import table
 from hubmodels.training.data.corpora import load_ellipse
 
@@ -31,29 +34,48 @@ for text in sys.argv[1:]:
     print(time.perf_counter() - started)
 """
 
+# Version 0.1 draws the report as one of several panels.
+_AT_THE_DESK = """
+import time, hubmodels, hubmodels.ui.desk.routes
+from hubmodels.ui.desk.access import Desk, Store
+from hubmodels.ui.desk.calls import CALLS
+hubmodels.assess("The app has loaded its models, and mark a essay.", only="edits")
+desk = Desk(Store.open(), None, 0)
+for name, *more in ["report"] if "report" in CALLS else ["panel", "report"], ["export"]:
+    started = time.perf_counter()
+    CALLS[name](desk, 1, *more)
+    print(time.perf_counter() - started)
+"""
+_LONG_TEXT_WORDS = (2_500, 25_000)
+
 
 class Run(NamedTuple):
     seconds: float
     gigabytes: float
 
 
-def _essays(options: Namespace, count: int) -> list[str]:
+def class_essays(options: Namespace, count: int) -> list[str]:
     corpus = load_ellipse(options.data)["train"]["text"]
     return sorted(corpus, key=lambda text: abs(len(text.split()) - _ESSAY_WORDS))[:count]
 
 
-def _environment(checkout: Path) -> dict[str, str]:
-    return os.environ | {"PYTHONPATH": str(checkout.resolve())}
+def _environment(checkout: Path, home: Path | None = None) -> dict[str, str]:
+    return os.environ | {"PYTHONPATH": str(checkout.resolve())} | ({"HUBMODELS_HOME": str(home)} if home else {})
 
 
-def _assess(checkout: Path, texts: Sequence[str], corrector: Path | None = None) -> Run:
+def _assess(
+    checkout: Path, texts: Sequence[str], corrector: Path, home: Path | None = None, effort: str = "quick"
+) -> Run:
+    """With a `home`, the class is kept there for the desk."""
     with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile() as said:
         for number, text in enumerate(texts):
             Path(scratch, f"{number}.txt").write_text(text, "utf-8")
         command = [sys.executable, "-m", "hubmodels", "assess", scratch, "--out", f"{scratch}/out", "--prompt", _PROMPT]
-        command += ["--corrector-model", str(corrector.resolve())] if corrector and checkout == _ROOT else []
+        command += ["--corrector-model", str(corrector.resolve())] if checkout == _ROOT else []
+        command += ["--class", "Class", "--title", "Essay"] if home else []
+        command += ["--effort", effort] if effort != "quick" else []
         started = time.perf_counter()
-        with subprocess.Popen(command, cwd=checkout, env=_environment(checkout), stderr=said) as process:
+        with subprocess.Popen(command, cwd=checkout, env=_environment(checkout, home), stderr=said) as process:
             _, status, usage = os.wait4(process.pid, 0)
         if status:
             said.seek(0)
@@ -66,21 +88,33 @@ def _check_again(checkout: Path, texts: Sequence[str]) -> list[float]:
     return list(map(float, subprocess.check_output(command, cwd=checkout, env=_environment(checkout)).split()))
 
 
+def _at_the_desk(checkout: Path, home: Path) -> list[float]:
+    said = subprocess.check_output([sys.executable, "-c", _AT_THE_DESK], cwd=checkout, env=_environment(checkout, home))
+    return list(map(float, said.split()))
+
+
 def _spread(values: Sequence[float], digits: int) -> str:
     return f"{median(values):.{digits}f}" + f" ({min(values):.{digits}f}–{max(values):.{digits}f})" * (len(values) > 1)
 
 
 def marking(accelerator: Accelerator, options: Namespace) -> str:
     """The versions take turns, so that a machine whose speed drifts treats them alike."""
-    texts = _essays(options, options.essays)
+    texts = class_essays(options, options.essays)
     versions = ({"The other version": options.against} if options.against else {}) | {"**This one**": _ROOT}
     checkouts, singles = list(versions.values()), texts[:_SINGLE_ESSAYS]
     again = [_check_again(checkout, singles) for checkout in checkouts]  # It also fetches and converts the models.
     alone = [[_assess(checkout, [text], options.model).seconds for checkout in checkouts] for text in singles]
-    whole = [_assess(checkout, texts, options.model) for checkout in checkouts]
+    whole = []
+    at_desk = []
+    for checkout in checkouts:
+        with tempfile.TemporaryDirectory() as home:
+            whole.append(_assess(checkout, texts, options.model, Path(home)))
+            at_desk.append(_at_the_desk(checkout, Path(home)))
     measures = {
         f"{len(texts)} essays of {_ESSAY_WORDS} words, seconds": ([[run.seconds] for run in whole], 0),
-        "Their peak memory, GB": ([[run.gigabytes] for run in whole], 1),
+        "Their peak memory, GB": ([[run.gigabytes] for run in whole], 2),
+        "Drawing their report, seconds": ([[report] for report, _ in at_desk], 1),
+        "Exporting them, seconds": ([[export] for _, export in at_desk], 1),
         "One essay, seconds": (list(map(list, zip(*alone, strict=True))), 1),
         "Checking it again after one sentence changes, once warm, seconds": (again, 2),
     }
@@ -92,10 +126,31 @@ def marking(accelerator: Accelerator, options: Namespace) -> str:
 
 
 def growth(accelerator: Accelerator, options: Namespace) -> str:
-    texts = [" ".join(text.split(" ")[: options.large_words]) for text in _essays(options, 10 * options.essays)]
+    texts = [" ".join(text.split(" ")[: options.large_words]) for text in class_essays(options, 10 * options.essays)]
     rows = []
     for members in (texts[: options.essays], texts):
         seconds, gigabytes = _assess(_ROOT, members, options.model)
         words = round(fmean(len(text.split()) for text in members))
-        rows.append([f"{len(members):,}", words, round(seconds), f"{gigabytes:.1f}"])
+        rows.append([f"{len(members):,}", words, round(seconds), f"{gigabytes:.2f}"])
     return table(["Essays", "Words each", "Seconds, from a cold start", "Peak memory, GB"], rows)
+
+
+def long_text(accelerator: Accelerator, options: Namespace) -> str:
+    words = re.findall("[a-z]+", " ".join(class_essays(options, 100)).lower())
+    hubmodels.assess(" ".join(words[-_ESSAY_WORDS:]), only="cefr")
+    rows = []
+    for count in _LONG_TEXT_WORDS:
+        started, cpu_started = time.perf_counter(), time.process_time()
+        hubmodels.assess(" ".join(words[:count]), only="cefr")
+        rows.append([f"{count:,}", f"{time.perf_counter() - started:.1f}", f"{time.process_time() - cpu_started:.1f}"])
+    return table(["The level of this many unpunctuated words", "Seconds", "Core-seconds"], rows)
+
+
+def efforts(accelerator: Accelerator, options: Namespace) -> str:
+    texts = class_essays(options, options.essays)
+    _assess(_ROOT, ["The models is converted first."], options.model, effort="careful")
+    runs = {effort: _assess(_ROOT, texts, options.model, effort=effort) for effort in EFFORTS}
+    rows = [[effort, round(run.seconds), f"{run.gigabytes:.1f}"] for effort, run in runs.items()]
+    return table(
+        [f"{len(texts)} essays of {_ESSAY_WORDS} words", "Seconds, from a cold start", "Peak memory, GB"], rows
+    )

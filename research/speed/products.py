@@ -52,21 +52,33 @@ def _best_seconds(job: Callable[[np.ndarray], Any], rows: int) -> float:
     return min(seconds)
 
 
-def products(accelerator: Accelerator, options: Namespace) -> str:
+def _layers() -> torch.nn.Sequential:
     shapes = [(_WIDTH, 3 * _WIDTH), (3 * _WIDTH, _WIDTH)] * _PAIRS
-    layers = torch.nn.Sequential(*(torch.nn.Linear(*shape, bias=False) for shape in shapes))
+    return torch.nn.Sequential(*(torch.nn.Linear(*shape, bias=False) for shape in shapes))
 
-    def in_engine(in_int8: bool) -> Callable[[np.ndarray], Any]:
-        session = converted(_convert, lambda: layers, in_int8=in_int8)["products"]
-        return lambda rows: session.run(None, {"rows": rows})
 
+def _in_engine(layers: torch.nn.Sequential, in_int8: bool) -> Callable[[np.ndarray], Any]:
+    session = converted(_convert, lambda: layers, in_int8=in_int8)["products"]
+    return lambda rows: session.run(None, {"rows": rows})
+
+
+def _rate(layers: torch.nn.Sequential, job: Callable[[np.ndarray], Any], rows: int) -> float:
+    """Operations a second."""
+    return 2 * sum(weight.numel() for weight in layers.parameters()) * rows / _best_seconds(job, rows)
+
+
+def best_rate() -> float:
+    layers = _layers()
+    job = _in_engine(layers, True)
+    return max(_rate(layers, job, rows) for rows in _ROWS)
+
+
+def products(accelerator: Accelerator, options: Namespace) -> str:
+    layers = _layers()
     systems = {
-        "ONNX Runtime, float32": in_engine(False),
+        "ONNX Runtime, float32": _in_engine(layers, False),
         "OpenVINO, int8 weights": _in_openvino(layers),
-        "**ONNX Runtime, int8**": in_engine(True),
+        "**ONNX Runtime, int8**": _in_engine(layers, True),
     }
-    operations = 2 * sum(weight.numel() for weight in layers.parameters())
-    rows = [
-        [name, *(round(operations * n / _best_seconds(job, n) / 1e9) for n in _ROWS)] for name, job in systems.items()
-    ]
+    rows = [[name, *(round(_rate(layers, job, n) / 1e9) for n in _ROWS)] for name, job in systems.items()]
     return table(["Billion operations a second, on one core", *(f"{n} tokens" for n in _ROWS)], rows)
