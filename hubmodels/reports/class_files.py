@@ -1,5 +1,6 @@
 """Everything that a marked class comes back as."""
 
+import io
 import json
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -86,9 +87,9 @@ def write_reports(marking: Marking, records: Iterable[Assessment], folder: Folde
     lesson = Lesson()
     sheets = []
     returns = Returns(marking.submissions, marking.scales, marking.grading)
-    lines = []
+    results = io.BytesIO()
     for record, document, names in zip(records, marking.submissions.documents, marking.student_files, strict=True):
-        lines.append(f"{json.dumps(record.to_dict())}\n".encode())
+        results.write(f"{json.dumps(record.to_dict())}\n".encode())
         gradebook.add(record)
         report.add(record)
         lesson.add(record)
@@ -99,7 +100,7 @@ def write_reports(marking: Marking, records: Iterable[Assessment], folder: Folde
         else:
             returns.add(document, record, None)
     notes = returns.write(folder)
-    folder.write(RESULTS, b"".join(lines))
+    folder.write(RESULTS, results.getvalue())
     folder.write(GRADEBOOK, gradebook.as_csv())
     folder.write(WORKBOOK, gradebook.as_workbook())
     folder.write(CLASS_REPORT, report.page(notes))

@@ -1,9 +1,10 @@
 """An assignment as the teacher has left it, for the writers."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from hubmodels.assessment.letters import is_letter_task
+from hubmodels.assessment.misreadings import TOO_DOUBTFUL
 from hubmodels.assessment.records import Assessment
 from hubmodels.classroom.grading.advice import notes_on_grades
 from hubmodels.classroom.grading.graded_class import graded_class
@@ -11,23 +12,30 @@ from hubmodels.classroom.handback.drafts import following, last_drafts
 from hubmodels.classroom.handback.finishing import finished
 from hubmodels.classroom.intake.questions import open_questions
 from hubmodels.classroom.storage.choices import options_of
+from hubmodels.classroom.storage.database import from_json
 from hubmodels.classroom.storage.store import Assignment, Essay, Store
 from hubmodels.core.notices import Notice
 from hubmodels.documents import Submissions
 from hubmodels.reports.class_files import Marking, write_reports
 from hubmodels.reports.folder import Folder
+from hubmodels.text.profile import Profile
 
 
 def class_to_write(
     store: Store, assignment_id: int, notices: Sequence[str] = ()
 ) -> tuple[Marking, dict[int, Assessment]]:
     """All that the writers need but the records, and each essay's last draft. It runs no model."""
-    assignment = store.assignment(assignment_id)
+    return _to_write(store, store.assignment(assignment_id), store.essays(assignment_id, has_profiles=False), notices)
+
+
+def _to_write(
+    store: Store, assignment: Assignment, essays: Sequence[Essay], notices: Sequence[str]
+) -> tuple[Marking, dict[int, Assessment]]:
     drafts, notes = last_drafts(store, assignment)
     said = [*notices, *open_questions(store, assignment), *notes]
     submissions = Submissions(
-        documents=[essay.document for essay in store.essays(assignment_id, has_profiles=False)],
-        worksheets=store.worksheets(assignment_id),
+        documents=[essay.document for essay in essays],
+        worksheets=store.worksheets(assignment.id),
         notices=[note if isinstance(note, Notice) else Notice(note) for note in said],
     )
     return _marking(store, assignment, submissions), drafts
@@ -42,16 +50,26 @@ def _marking(store: Store, assignment: Assignment, submissions: Submissions) -> 
 
 
 def marked_class(store: Store, assignment_id: int, notices: Sequence[str] = ()) -> tuple[Marking, list[Assessment]]:
-    """The records are finished, and in the order of the store's essays."""
+    """The records are finished, and in the order of the store's essays. They lack their vocabulary profiles."""
     with store.snapshot():
-        marking, drafts = class_to_write(store, assignment_id, notices)
-        essays = [following(essay, drafts.get(essay.id)) for essay in store.essays(assignment_id)]
+        essays = store.essays(assignment_id, has_profiles=False)
+        marking, drafts = _to_write(store, store.assignment(assignment_id), essays, notices)
+        essays = [following(essay, drafts.get(essay.id)) for essay in essays]
         graded = graded_class(store, assignment_id)
     records = [
         finished(marking, graded.record(essay), drafts.get(essay.id), place) for place, essay in enumerate(essays)
     ]
     marking.submissions.notices += notes_on_grades(graded, records)
     return marking, records
+
+
+def with_profiles(store: Store, assignment_id: int, records: Iterable[Assessment]) -> Iterator[Assessment]:
+    """One at a time, since a profile is most of a record's size and only results.jsonl has it."""
+    essay_ids = {label: essay_id for essay_id, label in store.labels(assignment_id).items()}
+    query = "SELECT json_extract(result, '$.vocabulary') FROM essays WHERE id = ? AND result IS NOT NULL"
+    for record in records:
+        rows = [] if TOO_DOUBTFUL in record.warnings else store.rows(query, essay_ids.get(record.id))
+        yield replace(record, vocabulary=from_json(Profile, rows[0][0])) if rows and rows[0][0] else record
 
 
 def finished_essay(store: Store, essay_id: int) -> tuple[Marking, Assessment]:
@@ -76,7 +94,7 @@ def exported(
     marking, records = marked_class(store, assignment_id)
 
     def counted() -> Iterator[Assessment]:
-        for written, record in enumerate(records):
+        for written, record in enumerate(with_profiles(store, assignment_id, records)):
             on_progress(written)
             yield record
 

@@ -84,7 +84,8 @@ def carry_out(order: Order, say: Callable[[str], None]) -> None:
         store.update_assignment(assignment.id, is_marking=False)
         marking, records = exporting.marked_class(store, assignment.id, notices)
         folder.check(marking.files)  # One of them may have been opened during the wait.
-        notes = write_reports(marking, tqdm(records, desc="Writing", unit="essay", leave=False), folder)
+        whole = exporting.with_profiles(store, assignment.id, records)
+        notes = write_reports(marking, tqdm(whole, "Writing", len(records), unit="essay", leave=False), folder)
         if marking.rubric:
             notes += _write_table_to_mark(store, assignment, order)
         notes += _write_comments(records, order)

@@ -31,7 +31,8 @@ def _download(store: Store, assignment_id: int, name: str, content: bytes) -> Do
 @call
 def report(desk: Desk, assignment_id: Id) -> str:
     marking, records = exporting.marked_class(desk.store, assignment_id)
-    catch_up(desk, assignment_id, desk.store.essays(assignment_id, has_profiles=False))
+    if marking.options.points:
+        catch_up(desk, assignment_id, desk.store.essays(assignment_id, has_profiles=False))
     class_report = ClassReport(marking.scales, marking.options)
     for record in records:
         class_report.add(record)
