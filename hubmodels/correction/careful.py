@@ -78,7 +78,7 @@ class CarefulPredictor(CorrectorPredictor):
             quick=(),
             slow=[RewriteProposer(self.rewriter, follows_doubts=settings.min_doubt > 0, name=_NAME)],
             readers=first.readers,
-            weights=settings.combiner or first.weights,
+            weights=(settings.follows_quick and settings.combiner) or first.weights,
             min_confidence=settings.min_confidence,
             min_flag_confidence=settings.min_flag_confidence,
             min_sentence_confidence=settings.min_sentence_confidence,

@@ -95,11 +95,12 @@ class CorrectorPredictor(Predictor[Corrected]):
         speller = SpellingProposer(self.models["word_repair"].repairer)
         # A checkpoint that was never tuned has no networks, and one from version 0.1 has only some.
         bundled = CorrectorConfig.from_pretrained(BUNDLED / "corrector")
+        own = {} if settings.follows_quick else settings.combiner or {}
         return Corrector(
             quick=[tagging, EditProposer("rules", _errors_in_text, is_certain=True), speller],
             slow=[RewriteProposer(self.rewriter, follows_doubts=settings.min_doubt > 0)],
             readers=[tagging, EditProposer("rules", _errors_in_sentence, is_certain=True)],
-            weights=(bundled.combiner or {}) | (settings.combiner or {}),
+            weights=(bundled.combiner or {}) | own,
             min_confidence=settings.min_confidence,
             min_flag_confidence=settings.min_flag_confidence,
             min_sentence_confidence=settings.min_sentence_confidence,

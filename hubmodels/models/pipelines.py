@@ -9,7 +9,7 @@ from transformers import AutoProcessor, Pipeline
 
 from hubmodels.core.devices import best_device
 from hubmodels.core.errors import InputError
-from hubmodels.core.registry import KINDS
+from hubmodels.core.registry import CAREFUL, KINDS
 from hubmodels.text.screening import cautions, language_warnings, refusal
 
 Result = dict[str, Any]
@@ -33,6 +33,7 @@ class BatchPipeline(Pipeline):
             kwargs["device"] = best_device() if model.device.type == "cpu" else model.device
         super().__init__(model, task=task, **kwargs)
         self.processor: Any = self.processor or AutoProcessor.from_pretrained(model.name_or_path)
+        kind = CAREFUL if getattr(model.config, "follows_quick", False) else kind
         self.predictor = kind.predictor_class.from_model(self.model, self.processor)
 
     def __call__(

@@ -24,6 +24,7 @@ class CorrectorConfig(T5Config):
     includes_base: bool = True
     prefix: str = "Fix grammar: "
     combiner: dict[str, Any] | None = None
+    follows_quick: bool = False
     min_confidence: float = 0.5
     min_flag_confidence: float = 0.6
     min_sentence_confidence: float = 0.6

@@ -195,6 +195,7 @@ def _tune(predictor: CorrectorPredictor, options: Namespace) -> None:
     if {"confidence", "minimal"} & set(options.tune):
         tuning.tune_minimal(corrector, options.data, options.tune)
         config.combiner = corrector.weights
+        config.follows_quick = isinstance(predictor, CarefulPredictor)
         config.min_confidence = corrector.min_confidence
         config.min_flag_confidence = corrector.min_flag_confidence
         config.min_sentence_confidence = corrector.min_sentence_confidence
