@@ -3,6 +3,7 @@
 import csv
 import io
 from contextlib import suppress
+from functools import partial
 
 from hubmodels.core.errors import InputError
 from hubmodels.documents.headers import Row, find_header
@@ -15,7 +16,8 @@ _NEARLY_ALL = 0.8
 
 def delimited_rows(text: str, options: ReadingOptions, *, has_essays: bool = True) -> list[Row]:
     csv.field_size_limit(_MAX_CELL)
-    separator = max(_SEPARATORS, key=lambda found: _merit(text, found, options, has_essays))
+    merit = partial(_merit_for_essays, text, options) if has_essays else partial(_merit_as_a_grid, text)
+    separator = max(_SEPARATORS, key=merit)
     rows, is_whole = _cells(text, separator, skips_spaces=True)
     if not is_whole:
         raise InputError(
@@ -27,11 +29,14 @@ def delimited_rows(text: str, options: ReadingOptions, *, has_essays: bool = Tru
     return [Row(number, cells, None if exact == cells else exact) for number, (cells, exact) in pairs]
 
 
-def _merit(text: str, separator: str, options: ReadingOptions, has_essays: bool) -> tuple[int, float, int]:
+def _merit_as_a_grid(text: str, separator: str) -> tuple[float, ...]:
+    rows, _ = _cells(text, separator, skips_spaces=True)
+    return sum(len(cells) > 1 for cells in rows), max(map(len, rows), default=0)
+
+
+def _merit_for_essays(text: str, options: ReadingOptions, separator: str) -> tuple[float, ...]:
     """Of two readings of a file, the one with the greater merit is believed."""
     rows, is_whole = _cells(text, separator, skips_spaces=True)
-    if not has_essays:
-        return 0, sum(len(cells) > 1 for cells in rows), max(map(len, rows), default=0)
     table = find_header([Row(number, cells) for number, cells in enumerate(rows, 1)], options)
     width = len(table.header)
     fitting = sum(len(row.cells) == width for row in table.rows) / max(1, len(table.rows))

@@ -43,7 +43,7 @@ class TaggerProcessor(AdapterProcessor):
         limits = iter(sizes or repeat(self.config.window_pieces))
         window, limit = Window(), next(limits)
         for passage, words in zip(found, passage_words(text, found), strict=True):
-            spelt = [" " * _has_space(passage, index) + word for index, word in enumerate(passage.forms)]
+            spelt = [f" {word}" if _has_space(passage, index) else word for index, word in enumerate(passage.forms)]
             spelt += words[len(spelt) :]
             rows = self.tokenizer(spelt, add_special_tokens=False, split_special_tokens=True).input_ids
             if window.words and window.size + sum(map(len, rows)) > limit:
@@ -76,7 +76,8 @@ def passage_words(text: str, found: Sequence[Passage]) -> Iterator[list[str]]:
     """Each passage's forms, and a mark if a new paragraph follows it."""
     for index, passage in enumerate(found, 1):
         between = text[passage.tokens[-1].end : found[index].tokens[0].start] if index < len(found) else ""
-        yield passage.forms + [PARAGRAPH_END] * (not passage.is_cut_at_end and len(f"{between}.".splitlines()) > 1)
+        ends_paragraph = not passage.is_cut_at_end and len(f"{between}.".splitlines()) > 1
+        yield [*passage.forms, PARAGRAPH_END] if ends_paragraph else list(passage.forms)
 
 
 def _has_space(passage: Passage, index: int) -> bool:
