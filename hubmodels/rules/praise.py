@@ -90,12 +90,19 @@ def praise(
             continue
         states = {sentence.state for sentence in sentences if sentence.start < found.end and found.start < sentence.end}
         is_near_mark = not marked.isdisjoint(range(span.start - _MARGIN, span.stop + _MARGIN))
+        if "unfinished" in states and _rests_on_meaning(found):
+            continue
         if not found.is_unchecked or (states == {"clean"} and not is_near_mark):
             ranked.append((("unfinished" in states, is_near_mark, RULES[found.rule].code in codes), found))
     best: dict[str, Structure] = {}
     for _, found in sorted(ranked, key=lambda item: item[0]):
         best.setdefault(found.rule, found)
     return list(best.values())
+
+
+def _rests_on_meaning(found: Structure) -> bool:
+    """A well-formed tense or verb group can still be the wrong one, as "we like to" is for "we would like to"."""
+    return RULES[found.rule].code == "T" or found.rule in ("verb-to", "do-support")
 
 
 def well_spelt_word(text: str, marks: Sequence[Edit | Flag]) -> tuple[int, int] | None:

@@ -74,7 +74,7 @@ def evaluate(accelerator: Accelerator, options: Namespace) -> None:
         if page and accelerator.is_main_process:
             write_section(page, section, figures)
             if page == _RESULTS:
-                update_cards(page, _RESULTS.parents[1] / "model_cards")
+                update_cards(page, _RESULTS.parents[1] / "model_cards", section)
 
 
 def _section_name(name: str) -> str:

@@ -36,8 +36,11 @@ HEADLINES = {
 }
 
 
-def update_cards(results: Path, cards: Path) -> None:
+def update_cards(results: Path, cards: Path, section: str) -> None:
+    """Those whose headline is in that `section`."""
     for name, headline in HEADLINES.items():
+        if headline.section != section:
+            continue
         rows = [line.replace("*", "").strip("| ").split(" | ") for line in read_section(results, headline.section)]
         baseline, own = (next(r[:2] for r in rows if r[0] == label) for label in (headline.baseline, headline.row))
         path, slug = cards / f"{name}.md", re.sub(r"\W+", "-", headline.dataset.lower())

@@ -105,3 +105,9 @@ def test_a_structure_that_lacks_its_verb_is_not_praised(text):
 def test_a_clause_is_praised_first_but_only_in_a_sentence_that_reads_as_right(text, structure, words):
     assert quoted(text, state="clean")[0] == (structure, words)
     assert (structure, words) not in quoted(text, state="unfinished") + quoted(text)
+
+
+def test_in_an_unfinished_sentence_a_form_may_be_praised_but_not_a_choice_of_tense():
+    text = "I have never had an old dog."
+    assert [words for _, words in quoted(text, state="clean")] == ["I have never had", "an old dog"]
+    assert [words for _, words in quoted(text, state="unfinished")] == ["an old dog"]
