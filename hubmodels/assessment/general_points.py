@@ -23,8 +23,8 @@ _ACTS = {
     r"apologi[sz]e|apology|sorry": r"sorry|apolog\w+|forgive me",
     r"thanks?": r"thanks?|grateful",
     r"invite|invitation": r"would you like|(?:can|could|will) you come|invit\w+|come (?:to|with|and)|join (?:me|us)",
-    r"want|request|action": r"i (?:would|['’]d) like|i['’]d like|i (?:want|expect|demand)|refund|money back|please"
-    r"|be grateful",
+    r"want|request|action": r"i (?:would|['’]d) like|i['’]d like|i (?:want|expect|demand|hope) (?:you|an?|my|the)"
+    r"|refund|money back|please|be grateful",
     r"feel|felt|feelings?": r"i (?:feel|felt)|(?:am|was|were|['’]m) (?:\w+ )?(?:happy|sad|angry|excited|afraid|scared"
     r"|nervous|surprised|worried|proud|upset|glad)",
 }

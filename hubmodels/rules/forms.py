@@ -4,7 +4,7 @@ from bisect import bisect_left
 from functools import cache, lru_cache
 
 from lemminflect import getAllInflections, getAllLemmas
-from rapidfuzz.distance import Prefix
+from rapidfuzz.distance import Indel, Prefix
 from wordfreq import top_n_list
 
 from hubmodels.text.disk_cache import disk_cached
@@ -97,10 +97,13 @@ def indefinite_article(word: str) -> str:
     if word.isupper() or not word[:1].isalpha():
         return _common_articles().get(word) or _article_by_sound(word)
     # A rare or misspelt word sounds like the common word that begins most like it.
-    common = _alphabetical()
-    place = bisect_left(common, word.lower())
-    nearest = max(common[max(0, place - 1) : place + 1][::-1], key=lambda other: Prefix.similarity(other, word.lower()))
-    return _common_articles()[nearest] if nearest[0] == word[0].lower() else _article_by_sound(word)
+    word = word.lower()
+    place = bisect_left(_alphabetical(), word)
+    nearest = max(
+        _alphabetical()[max(0, place - 1) : place + 1],
+        key=lambda other: (Prefix.similarity(other, word), Indel.normalized_similarity(other, word)),
+    )
+    return _common_articles()[nearest] if nearest[0] == word[0] else _article_by_sound(word)
 
 
 @cache

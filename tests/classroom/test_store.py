@@ -212,3 +212,12 @@ def test_the_command_fills_the_store_only_when_given_a_class(fake_models, tmp_pa
         "She likes the old piano in our school.",
     ]
     assert main(["assess", str(tmp_path / "Ana.txt"), "--class", "9B"]) == 1
+
+
+def test_an_export_counts_its_essays_and_gives_each_its_own_profile(store, add, mark):
+    mark(assignment := add(("Ana", "We play tennis."), ("Ben", "They enjoy photography a lot."), ("Cy", "")))
+    counts = []
+    files, _ = exporting.exported(store, assignment, counts.append)
+    profiles = [json.loads(line)["vocabulary"] for line in files["results.jsonl"].splitlines()]
+    assert counts == [0, 1, 2]
+    assert [profile and len(profile["words"]) for profile in profiles] == [3, 5, None]

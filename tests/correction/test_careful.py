@@ -4,9 +4,12 @@ from types import SimpleNamespace
 
 import pytest
 
+import hubmodels
+from hubmodels.core.downloads import BUNDLED, PINNED
 from hubmodels.correction.careful import CarefulCorrector
 from hubmodels.correction.corrector import Corrector
 from hubmodels.correction.proposers.rewriting import RewriteProposer
+from hubmodels.models import CorrectorConfig
 from hubmodels.models.predictor import Reading
 from hubmodels.text.edits import apply_edits
 from tests.correction.proposers import Scripted, doubting, network
@@ -50,3 +53,20 @@ def test_only_an_unfinished_sentence_is_read_and_it_may_then_be_mended():
 def test_a_rewrite_must_read_back_clean_and_keep_the_meaning(rewrite, is_offered):
     (sentence,) = carefully(CLUMSY, {CLUMSY: rewrite}, makes_edits=False).sentences
     assert (sentence.state, sentence.rewrite) == ("unfinished", rewrite if is_offered else None)
+
+
+def test_the_bundled_checkpoint_is_tuned_to_follow_the_quick_one_on_a_pinned_base():
+    config = CorrectorConfig.from_pretrained(BUNDLED / "careful")
+    assert config.follows_quick
+    assert config.base_model in PINNED
+    assert {"careful_probability", "rewriter_probability"} <= set(config.combiner["edits"]["hidden"])
+
+
+@pytest.mark.slow
+def test_any_corrector_can_be_the_second():
+    checkpoints = hubmodels.Checkpoints(careful=BUNDLED / "corrector")
+    for mode in ("minimal", "fluent"):
+        (record,) = hubmodels.assess(
+            "She want a dog.", only="edits", mode=mode, effort="careful", checkpoints=checkpoints
+        )
+        assert (record.corrected, record.effort) == ("She wants a dog.", "careful")

@@ -61,6 +61,7 @@ def explained(marked):
         ("I left[ >], sadly.", "spaces", "Remove the space after “left”"),
         ("He is taller [then>than] me.", "sound-alikes", "“than” compares two things"),
         ("I saw [the >]the dog.", "said-twice", "twice"),
+        ("I am writing [for>to] complain.", "purpose", "to say why"),
         ("I asked him if he [can>could] help.", "modal-in-past", "“can” becomes “could”"),
         ("For [instances>instance], we swim.", "singular", "the phrase is “for instance”"),
         ("I know [your>you are] busy.", "sound-alikes", "means “you are”"),
@@ -250,3 +251,9 @@ def test_the_command_names_a_bad_line_and_writes_nothing(tmp_path, capsys, line,
     printed = capsys.readouterr()
     assert cause in printed.err
     assert not printed.out
+
+
+def test_two_verbs_are_two_corrections_though_one_becomes_the_other():
+    text = "My kids was very sad because the pool is closed."
+    edits = explain_edits(parse(text), [Edit(8, 11, "were"), Edit(38, 40, "was")])
+    assert [text[edit.start : edit.end] for edit in edits] == ["was", "is"]

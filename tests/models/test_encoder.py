@@ -5,6 +5,7 @@ from transformers import AutoModel, AutoTokenizer
 from hubmodels.core.errors import InputError
 from hubmodels.models import CefrConfig, CefrModel, ScorerConfig, ScorerModel, ScorerProcessor
 from hubmodels.models.encoder.conversion import build_longformer, longformer_config
+from hubmodels.models.encoder.graph import _blocks
 from hubmodels.models.encoder.modeling_encoder import layer_states
 from hubmodels.models.encoder.processing_encoder import start_encoding
 from hubmodels.training.running.cache import FeatureCache
@@ -82,3 +83,16 @@ def test_a_short_text_gets_the_same_level_with_a_wider_spread():
     stated, chosen = model(features=features).logits.exp().max(1)
     assert chosen.tolist() == [3, 3, 3]
     assert stated[0] < stated[1] == stated[2]
+
+
+@pytest.mark.parametrize("tokens", [2, 130, 145, 146, 257, 400, 1025])
+def test_attention_in_blocks_sees_the_first_token_and_just_those_in_reach(tokens):
+    blocks = _blocks(tokens, reach=8)
+    queries = blocks["queries"].ravel()[: tokens - 1].tolist()
+    assert queries == list(range(1, tokens))
+    size = blocks["queries"].shape[1]
+    for place, query in enumerate(queries):
+        block, row = divmod(place, size)
+        seen = blocks["keys"][block][blocks["bias"][block, row] == 0].tolist()
+        assert seen == [0, *range(max(1, query - 8), min(tokens, query + 9))]
+    assert blocks["keys"].shape[1] <= 128 + 2 * 8 + 1

@@ -208,6 +208,21 @@ def test_done_accepts_the_grade_and_clears_the_warning(page, table):
     assert [record["is_accepted"] for record in results(page)] == [True, False]
 
 
+def test_a_rewrite_can_be_dropped_and_kept_again(page, marked, store):
+    essay = store.essay(id_of(marked(page), "essay"))
+    offered = SentenceState(0, ANA.index(" My"), "unfinished", rewrite="He is fond of <i>tennis</i>.")
+    result = replace(essay.result, sentences=[offered])
+    store.write("UPDATE essays SET result = ? WHERE id = ?", to_json(result.to_dict()), essay.id)
+    offer = page.locator(".dk-rewrite")
+    expect(offer.locator("b")).to_have_text(offered.rewrite)
+    offer.get_by_text("Drop").click()
+    expect(offer.locator("del")).to_have_text(offered.rewrite)
+    assert results(page)[0]["sentences"][0]["rewrite"] is None
+    offer.get_by_text("Keep").click()
+    expect(offer.locator("b")).to_be_visible()
+    assert results(page)[0]["sentences"][0]["rewrite"] == offered.rewrite
+
+
 def test_linked_edits_are_one_correction_and_an_unfinished_sentence_has_its_sign(page, marked, store):
     essay = store.essay(id_of(marked(page), "essay"))
     result = replace(

@@ -40,7 +40,7 @@
 
 {% macro header(pieces) -%}
 {% call part("hdr") -%}
-<w:p><w:pPr><w:pStyle w:val="Header"/></w:pPr>{{ run(pieces) }}</w:p>
+<w:p><w:pPr><w:pStyle w:val="Header"/><w:spacing w:after="360"/></w:pPr>{{ run(pieces) }}</w:p>
 {%- endcall %}
 {%- endmacro %}
 

@@ -22,7 +22,7 @@ from hubmodels.rules.vocabulary import AS_OBJECT, AS_SUBJECT, BE_FORMS, ING_VERB
 from hubmodels.text.lexicon import is_word, zipf
 
 _EITHER = words("like love hate prefer start begin continue try remember forget")
-_MOVING = words("go come travel move return use stop study work save call visit run meet leave")
+_MOVING = words("go come travel move return use stop study work save call visit run meet leave write")
 _BARE = words("make let see hear watch")
 _RARER_ZIPF = 1.5
 _TAGS = ("VB", "VBZ", "VBD", "VBN", "VBG")
