@@ -113,24 +113,25 @@ def error_types(accelerator: Accelerator, options: Namespace) -> str:
 
 
 def careful(accelerator: Accelerator, options: Namespace) -> str:
-    predictors = {
-        "Quick": _predictor(BUNDLED / "corrector", accelerator.device, BUNDLED / "tagger", options.cache),
-        "**Careful**": cache_outputs(CarefulPredictor([options.model], accelerator.device), options.cache),
-    }
-    rows = []
-    for name, predictor in predictors.items():
-        conll, on_conll = _corrected(predictor, options.data, "conll2014")
-        *_, on_conll_score = _edit_scores(
-            maxmatch_counts(_outputs(conll.benchmark, on_conll), conll.benchmark.annotations)
-        )
-        learners = []
-        for read, corrections in (_corrected(predictor, options.data, f"wi-{level}") for level in "ABC"):
-            learners += errant_counts(_outputs(read.benchmark, corrections), read.benchmark.annotations)[0]
-        _, on_clean = _corrected(predictor, options.data, "cweb-s")
-        fluent = percent(gleu, fluent_gleu(predictor, load_jfleg(options.data, "test")))
-        rows.append([name, fluent, on_conll_score, *_edit_scores(learners), share([bool(c.edits) for c in on_clean])])
-    of_learners = [f"Write & Improve, {name}" for name in ("precision", "recall", "F0.5")]
-    return table(["Effort", "JFLEG GLEU, fluent mode", "CoNLL-2014 F0.5", *of_learners, "CWEB-S changed, %"], rows)
+    predictor = cache_outputs(CarefulPredictor([options.model], accelerator.device), options.cache)
+    jfleg = load_jfleg(options.data, "test")
+    fluency = [
+        ["No correction", percent(gleu, gleu_statistics(jfleg.sources, jfleg.sources, jfleg.references))],
+        ["**Fluent mode**", percent(gleu, fluent_gleu(predictor, jfleg))],
+    ]
+    conll, on_conll = _corrected(predictor, options.data, "conll2014")
+    students = maxmatch_counts(_outputs(conll.benchmark, on_conll), conll.benchmark.annotations)
+    learners = []
+    for read, corrections in (_corrected(predictor, options.data, f"wi-{level}") for level in "ABC"):
+        learners += errant_counts(_outputs(read.benchmark, corrections), read.benchmark.annotations)[0]
+    scores = [["CoNLL-2014, 2 annotators", *_edit_scores(students)], ["Write & Improve test", *_edit_scores(learners)]]
+    _, on_clean = _corrected(predictor, options.data, "cweb-s")
+    tables = [
+        table(["JFLEG test", "GLEU"], fluency),
+        table(["Minimal mode", *_SCORES], scores),
+        table(["CWEB-S", "%"], [["Changed", share([bool(found.edits) for found in on_clean])]]),
+    ]
+    return "\n\n".join(tables)
 
 
 def _single_edits(correct: int, proposed: int, gold: int) -> list[Counts]:

@@ -27,7 +27,7 @@ HEADLINES = {
     "scorer": Headline("scorer", "text-classification", "ELLIPSE", "MCRMSE", _NGRAMS),
     "vocabulary": Headline("vocabulary", "text-classification", "ELLIPSE", "MSE", _NGRAMS),
     "corrector": Headline("corrector-fluency", "text-generation", "JFLEG", "GLEU", "No correction", "Fluent mode"),
-    "careful": Headline("careful", "text-generation", "JFLEG", "GLEU", "Quick", "Careful"),
+    "careful": Headline("careful", "text-generation", "JFLEG", "GLEU", "No correction", "Fluent mode"),
     "tagger": Headline("tagger", "token-classification", "Write & Improve", "F0.5", "A spell checker"),
     "word_repair": Headline("word_repair", "fill-mask", "Write & Improve", "Accuracy", "A plain spell checker"),
     "dictionary": Headline(

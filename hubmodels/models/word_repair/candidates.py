@@ -56,7 +56,7 @@ def _by_sound() -> dict[str, list[str]]:
     return groups
 
 
-@lru_cache(2000)
+@lru_cache(500)
 def candidates(written: str) -> list[Candidate]:
     """For a lower-case string, likeliest first by a rough rule. Two words that ran together are one candidate."""
     if len(written) > _LONGEST:
