@@ -1,4 +1,4 @@
-"""Draw the whole rewrites that careful effort offers on dev, to be read blind, and report what the reader found.
+"""Draw the whole rewrites that careful effort offers, to be read blind, and report what the reader found.
 
 `--read` prints those with no label yet, and the instructions. rewrite_labels.json holds the labels, which a model gave.
 """
@@ -19,7 +19,6 @@ from research.labels import faults_or_ask
 
 _RESULTS = Path(__file__).parents[1] / "docs/results.md"
 _LABELS = Path(__file__).with_name("rewrite_labels.json")
-_SENTENCES = 1400
 _READ = 100
 _BASELINE_READ = 40
 _INSTRUCTIONS = """\
@@ -33,7 +32,7 @@ def main() -> None:
     parser.add_argument("--read", action="store_true")
     options = parser.parse_args()
     predictor = cache_outputs(CarefulPredictor([BUNDLED / "careful"], best_device()), options.cache)
-    texts = load_held_out(options.data, "dev").sample(_SENTENCES).texts
+    texts = load_held_out(options.data, "calibration").texts  # The rewrites' limits were set on dev.
     offered = []
     corrected = []
     for text, found in zip(texts, predictor.corrections(list(map(Reading, texts))), strict=True):
@@ -51,7 +50,7 @@ def main() -> None:
     for name, sample in samples.items():
         right = sum(not faults[case] for case in sample)
         rows.append([name, len(sample), right, counted_share(right, len(sample), 1)])
-    figures = table([f"{len(corrected)} unfinished dev sentences", "Read", "Right, with the same meaning", "%"], rows)
+    figures = table([f"{len(corrected)} unfinished sentences", "Read", "Right, with the same meaning", "%"], rows)
     print(figures)
     write_section(_RESULTS, "rewrites", figures)
 

@@ -18,7 +18,7 @@ from hubmodels.text.edits import apply_edits
 
 _NAME = "careful"
 # A rewrite is printed as a model to follow, so none of its words may be doubted even this much.
-_MOST_DOUBT = 0.12
+_MOST_DOUBT = 0.07
 
 
 @dataclass

@@ -11,6 +11,8 @@ from hubmodels.text.word_classes import are_forms_of_one_word
 
 # Commoner words are mostly grammar, or the verbs and nouns that learners confuse.
 _CONTENT_ZIPF = 4.5
+# A rewrite that is offered whole must keep even words like "definitely" and "reasons".
+_MEANING_ZIPF = 5.3
 _RESPELLING_LIKENESS = 0.6
 _SHORTEST_FORM = 3
 _NEGATIVE = re.compile(r"n't\b|\b(?:no|not|cannot|never|none|nobody|nothing|neither|without)\b", re.IGNORECASE)
@@ -30,8 +32,9 @@ def keeps_meaning(sentence: str, rewrite: str) -> bool:
     """Whether the two have the same content words, in any form, and as many negatives."""
     before = _words([sentence])
     after = _words([rewrite])
-    if any(_is_lost(word, after) for word in before) or any(_is_lost(word, before) for word in after):
-        return False
+    for words, others in ((before, after), (after, before)):
+        if any(_is_lost(word, others, _MEANING_ZIPF) for word in words):
+            return False
     return len(_NEGATIVE.findall(sentence)) == len(_NEGATIVE.findall(rewrite))
 
 
@@ -39,8 +42,8 @@ def _words(pieces: Sequence[str]) -> list[str]:
     return re.findall("[a-z]+", " ".join(pieces).lower())
 
 
-def _is_lost(word: str, present: Collection[str]) -> bool:
-    return zipf(word) < _CONTENT_ZIPF and not any(
+def _is_lost(word: str, present: Collection[str], commonest: float = _CONTENT_ZIPF) -> bool:
+    return zipf(word) < commonest and not any(
         Indel.normalized_similarity(word, other) >= _RESPELLING_LIKENESS
         or (len(other) >= _SHORTEST_FORM and are_forms_of_one_word(word, other))
         for other in present

@@ -19,7 +19,7 @@ CLUMSY = "It will be pleasure for my grandmother."
 
 
 def carefully(text, rewrites, *, makes_edits):
-    reader = doubting({"pleasure": 0.9, "joys": 0.2})
+    reader = doubting({"pleasure": 0.9})
     large = Scripted(rewrites)
     corrector = CarefulCorrector(
         quick=(),
@@ -43,10 +43,11 @@ def test_only_an_unfinished_sentence_is_read_and_it_may_then_be_mended():
 @pytest.mark.parametrize(
     ("rewrite", "is_offered"),
     [
-        ("It will be nice for my grandmother.", True),
+        ("It will be pleasant for my grandmother.", True),
+        ("It will be nice for my grandmother.", False),
         ("It will be a pleasure for my grandmother.", False),
-        ("It will not be nice for my grandmother.", False),
-        ("It will be nice for my neighbour.", False),
+        ("It will not be pleasant for my grandmother.", False),
+        ("It will be pleasant for my neighbour.", False),
         (CLUMSY, False),
     ],
 )
