@@ -74,6 +74,7 @@ class CarefulPredictor(CorrectorPredictor):
     def corrector(self) -> CarefulCorrector:
         settings = self.processor.config
         first = self.models["corrector"].corrector
+        _ = self.rewriter.runtimes  # Now, or `download` would fetch nothing if no sentence were unfinished.
         return CarefulCorrector(
             quick=(),
             slow=[RewriteProposer(self.rewriter, follows_doubts=settings.min_doubt > 0, name=_NAME)],
