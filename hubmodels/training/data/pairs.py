@@ -2,9 +2,10 @@
 
 import random
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from hubmodels.core.errors import InputError
 from hubmodels.text.normalise import plain
 from hubmodels.text.sentences import sentence_spans
 
@@ -69,3 +70,16 @@ def thin_unchanged(pairs: Iterable[Pair], share: float, seed: int) -> list[Pair]
     """All corrected pairs and a share of the rest, which teach little for what they cost."""
     rng = random.Random(seed)
     return [pair for pair in pairs if pair.source != pair.target or rng.random() < share]
+
+
+def portion(stages: Sequence[Sequence[Pair]], skip: int, count: int) -> list[list[Pair]]:
+    """About `count` pairs, shared among the stages, that come after the first `skip` of one fixed order."""
+    total = sum(map(len, stages))
+    if skip >= total:
+        raise InputError(f"There are only {total} pairs, so {skip} cannot be skipped.")
+    portions = []
+    for stage in stages:
+        share = len(stage) / total
+        order = random.Random(0).sample(stage, len(stage))
+        portions.append(order[round(share * skip) : round(share * (skip + count))])
+    return portions

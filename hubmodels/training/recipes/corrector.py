@@ -29,7 +29,7 @@ from hubmodels.training.data.broken_text import broken_pairs, learners_rates
 from hubmodels.training.data.corpora import load_fce, load_write_and_improve
 from hubmodels.training.data.correction_sets import read_lines
 from hubmodels.training.data.native import load_native
-from hubmodels.training.data.pairs import Pair, sentence_pairs, thin_unchanged
+from hubmodels.training.data.pairs import Pair, portion, sentence_pairs, thin_unchanged
 from hubmodels.training.running.loop import Settings
 from hubmodels.training.running.options import checkpoint_file, run, training_parser
 
@@ -156,8 +156,7 @@ def train(accelerator: Accelerator, options: Namespace) -> None:
     rng = random.Random(options.seed)
     stages = [thin_unchanged(stage, options.keep_unchanged, options.seed) for stage in stages]
     if options.pairs:
-        share = min(1.0, options.pairs / sum(map(len, stages)))
-        stages = [random.Random(0).sample(stage, round(share * len(stage))) for stage in stages]
+        stages = portion(stages, options.skip_pairs, options.pairs)
     dev = rng.sample(dev, min(_DEV_PAIRS, len(dev)))
     if options.broken:
         stages[0] += _broken_stage(options.data, stages[-1], options.broken, rng)
@@ -218,6 +217,7 @@ def corrector_parser() -> ArgumentParser:
     parser.add_argument("--batch-tokens", type=int, default=480, help="about this many target tokens in each step")
     parser.add_argument("--dropout", type=float, default=0.0, help="in T5's own layers")
     parser.add_argument("--pairs", type=int, help="train on this many pairs in each epoch, added ones included")
+    parser.add_argument("--skip-pairs", type=int, default=0, help="with --pairs: leave out those of earlier runs")
     parser.add_argument("--broken", type=int, default=0, help="add this many sentences that the rules have broken")
     parser.add_argument("--keep-unchanged", type=float, default=0.2, help="share of the correct sentences to use")
     parser.add_argument("--compile", action="store_true", help="faster on a CPU; needs a C++ compiler")
@@ -247,6 +247,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         parser.error("--generator is for --boost back")
     if options.full and (options.direction != LEFT_TO_RIGHT or options.boost in ("back", "dual") or options.compile):
         parser.error("--full writes one whole model, so it has no right-to-left adapter, error generator or --compile")
+    if options.skip_pairs < 0 or (options.skip_pairs and not options.pairs):
+        parser.error("--skip-pairs goes with --pairs, and cannot be negative")
     if options.batch_tokens < 1 or not 0 <= options.dropout < 1:
         parser.error("--batch-tokens must be positive, and --dropout from 0 to below 1")
     if (options.tune or options.broken) and not options.data.is_dir():
