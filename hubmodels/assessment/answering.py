@@ -11,7 +11,8 @@ from hubmodels.models.corrector.graph import convert
 from hubmodels.models.corrector.modeling_corrector import CorrectorModel
 from hubmodels.models.corrector.processing_corrector import CorrectorProcessor
 from hubmodels.models.corrector.runtime import EngineBatch, Runtime, TorchBatch
-from hubmodels.models.engine.sessions import converted, in_parallel, uses_engine
+from hubmodels.models.engine.sessions import converted, uses_engine
+from hubmodels.models.engine.workers import in_parallel
 
 ANSWERING_MODEL = "google/flan-t5-base"
 # Conversion puts this before its sample sentences, so that each layer sees inputs like the real ones.

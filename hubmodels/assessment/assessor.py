@@ -1,7 +1,5 @@
 """Runs the models over texts: each text is parsed once and encoded once."""
 
-import ctypes
-import platform
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, pairwise
@@ -13,6 +11,7 @@ from hubmodels.assessment.comparisons import with_comparisons
 from hubmodels.assessment.records import Assessment
 from hubmodels.assessment.templates import leave_template_alone
 from hubmodels.core.errors import InputError
+from hubmodels.core.memory import tidy_after_batch
 from hubmodels.core.registry import KINDS
 from hubmodels.core.scales import EFFORTS, MODES, OUTPUTS, Scale, weak_notice
 from hubmodels.correction.predictor import Corrected
@@ -91,34 +90,28 @@ class Assessor:
         effort: str = "quick",
     ) -> Iterator[Assessment]:
         """One record per document, in order, as they are finished."""
-        check_options(only, mode, effort)
-        if self.limits and effort == "careful":
-            raise InputError("Careful correction is too slow for a shared server. Install hubmodels to use it.")
-        started = (self._start(batch, only) for batch in batches(documents))
-        # The networks read the next batch while this one is explained and written out.
-        for (batch, refusals, readings), _ in pairwise(chain(started, [_Started([], [], [])])):
-            unread = iter(readings)
-            corrections = iter(self._corrections(readings, mode, effort) if "edits" in only else [])
-            for document, refusal in zip(batch, refusals, strict=True):
-                record = Assessment(document.id, document.text, corrected=document.text, name=document.name)
-                record.set_aside = list(document.set_aside)
-                record.effort = effort
-                if refusal:
-                    record.warnings.append(refusal)
-                else:
-                    self._fill(record, next(unread), only, next(corrections, None))
-                record.warnings += document.notes
-                yield record
-            _release_free_memory()
+        for records in self.assess_batches(batches(documents), only, mode, effort):
+            yield from records
+
+    def assess_batches(
+        self, documents: Iterable[list[Document]], only: Collection[str], mode: str, effort: str
+    ) -> Iterator[list[Assessment]]:
+        """The networks read the next batch while this one is explained and written out."""
+        self._check(only, mode, effort)
+        started = (self._start(batch, only) for batch in documents)
+        for batch, _ in pairwise(chain(started, [_Started([], [], [])])):
+            yield list(self._finish(batch, only, mode, effort))
+            tidy_after_batch()
 
     def correct(self, texts: Iterable[str], mode: str = "minimal", effort: str = "quick") -> Iterator[str]:
         """Only the corrected texts, with no explanations. One that cannot be assessed comes back as it is."""
-        check_options(["edits"], mode, effort)
+        self._check(["edits"], mode, effort)
         for batch in batches(Document("", text) for text in texts):
             usable = [document.text for document in batch if not self.refusal(document.text)]
             found = self.models[EFFORTS[effort]].correct(usable, mode) if usable else []
             corrected = dict(zip(usable, found, strict=True))
             yield from (corrected.get(document.text, document.text) for document in batch)
+            tidy_after_batch()
 
     def predict(self, name: str, text: str) -> dict[str, Any]:
         """What one model makes of a text, as its pipeline gives it."""
@@ -134,6 +127,11 @@ class Assessor:
     def profile(self, text: ParsedText) -> Profile:
         return self.models["vocabulary"].profile(text)
 
+    def _check(self, only: Collection[str], mode: str, effort: str) -> None:
+        check_options(only, mode, effort)
+        if self.limits and effort == "careful":
+            raise InputError("Careful correction is too slow for a shared server. Install hubmodels to use it.")
+
     def _result(self, name: str, text: str) -> Any:
         needs_english = KINDS[name].predictor_class.needs_english
         if reason := self._size_refusal(text) or screening.refusal(text, needs_english=needs_english):
@@ -146,6 +144,20 @@ class Assessor:
         for name in (name for output, name in _MODELS.items() if output in only and readings):
             self.models[name].start(readings)
         return _Started(batch, refusals, readings)
+
+    def _finish(self, batch: _Started, only: Collection[str], mode: str, effort: str) -> Iterator[Assessment]:
+        unread = iter(batch.readings)
+        corrections = iter(self._corrections(batch.readings, mode, effort) if "edits" in only else [])
+        for document, refusal in zip(batch.documents, batch.refusals, strict=True):
+            record = Assessment(document.id, document.text, corrected=document.text, name=document.name)
+            record.set_aside = list(document.set_aside)
+            record.effort = effort
+            if refusal:
+                record.warnings.append(refusal)
+            else:
+                self._fill(record, next(unread), only, next(corrections, None))
+            record.warnings += document.notes
+            yield record
 
     def _corrections(self, readings: Sequence[Reading], mode: str, effort: str) -> list[Corrected]:
         return self.models[EFFORTS[effort]].predict(readings, mode=mode) if readings else []
@@ -179,19 +191,13 @@ def check_options(only: Collection[str], mode: str, effort: str = "quick") -> No
         raise InputError(f"The effort is {' or '.join(EFFORTS)}, not {effort!r}.")
 
 
-def _release_free_memory() -> None:
-    """glibc keeps the holes that tensors of many sizes leave, and a long run would grow by gigabytes."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
-
-
-def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+def batches(documents: Iterable[Document], size: int | None = None) -> Iterator[list[Document]]:
     batch = []
     characters = 0
     for document in documents:
         batch.append(document)
         characters += len(document.text)
-        if characters >= _BATCH_CHARACTERS:
+        if characters >= (size or _BATCH_CHARACTERS):
             yield batch
             batch = []
             characters = 0

@@ -13,7 +13,8 @@ from hubmodels.core.downloads import model_folder
 from hubmodels.models.base import load_strictly
 from hubmodels.models.engine.layers import encoder_layers
 from hubmodels.models.engine.sample import SAMPLE
-from hubmodels.models.engine.sessions import converted, in_parallel
+from hubmodels.models.engine.sessions import converted
+from hubmodels.models.engine.workers import in_parallel
 from hubmodels.text.normalise import plain
 
 if TYPE_CHECKING:

@@ -9,6 +9,7 @@ from importlib import import_module
 
 from hubmodels import __version__
 from hubmodels.core.errors import HubmodelsError
+from hubmodels.core.memory import tune_for_marking
 
 _COMMANDS = (
     "assess",
@@ -23,8 +24,6 @@ _COMMANDS = (
     "restore",
     "download",
 )
-# At Python's default, collections take a sixth of the time to start.
-_OBJECTS_PER_COLLECTION = 300_000
 # The engine's threads need the interpreter for a moment between long products, and by default wait 5 ms for it.
 _SWITCH_SECONDS = 0.0005
 _INTERRUPTED = 130
@@ -58,7 +57,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def console() -> int:
     """`main`, for a process that does nothing else."""
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    tune_for_marking()
     sys.setswitchinterval(_SWITCH_SECONDS)
     if (status := main()) == _INTERRUPTED:
         sys.stdout.flush()

@@ -10,7 +10,7 @@ OUTPUTS = ("cefr", "scores", "edits")
 MODES = ("minimal", "fluent")
 # For each effort, the kind of model that corrects.
 EFFORTS = {"quick": "corrector", "careful": "careful"}
-CAREFUL_NOTICE = "Careful correction downloads 3 GB the first time, and takes about three times as long as quick."
+CAREFUL_NOTICE = "Careful correction downloads 3 GB the first time, and takes about twice as long as quick."
 # Letter grades, from worst to best.
 LETTERS, SUFFIXES = tuple("UGFEDCBA"), ("-", "", "+", "*")
 _LADDERS = [[base + suffix for base in bases for suffix in SUFFIXES] for bases in (LETTERS, CEFR_LEVELS)]

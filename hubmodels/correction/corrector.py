@@ -15,7 +15,7 @@ from hubmodels.correction.proposals import Proposer, Sentence
 from hubmodels.correction.reading_back import ReadBack
 from hubmodels.correction.resolver import edits_of, resolve
 from hubmodels.correction.segments import segment_text
-from hubmodels.models.engine.sessions import foreman
+from hubmodels.models.engine.workers import foreman
 from hubmodels.models.predictor import Reading
 from hubmodels.text.edits import LIKELY, Edit, Flag, Round, SentenceState, State
 

@@ -12,7 +12,8 @@ from hubmodels.core.downloads import model_folder
 from hubmodels.models.base import load_strictly
 from hubmodels.models.engine.layers import positions, self_attention
 from hubmodels.models.engine.sample import SAMPLE
-from hubmodels.models.engine.sessions import converted, in_parallel, uses_engine
+from hubmodels.models.engine.sessions import converted, uses_engine
+from hubmodels.models.engine.workers import in_parallel
 
 if TYPE_CHECKING:
     from hubmodels.models.engine.graph import Graph

@@ -114,8 +114,9 @@ def reviewed_sentences(
         old = list(filter(sentence.holds, before))
         new = list(filter(sentence.holds, after))
         # A rewrite might hold the very change that the teacher rejected.
-        changed = replace(sentence, state=_reviewed_state(sentence.state, new), rewrite=None)
-        reviewed.append(sentence if old == new else changed)
+        reviewed.append(
+            sentence if old == new else replace(sentence, state=_reviewed_state(sentence.state, new), rewrite=None)
+        )
     return reviewed
 
 

@@ -31,6 +31,7 @@ def limit(accelerator: Accelerator, options: Namespace) -> str:
     hubmodels.assess(first)
     runs = []
     run = InferenceSession.run
+    run_bound = InferenceSession.run_with_iobinding
 
     def timed(session: Any, outputs: Any, inputs: Any) -> Any:
         started = time.thread_time()
@@ -38,7 +39,12 @@ def limit(accelerator: Accelerator, options: Namespace) -> str:
         runs.append((session._model_path, len(inputs["ids"]), time.thread_time() - started))
         return found
 
-    with patch.object(InferenceSession, "run", timed):
+    def timed_bound(session: Any, binding: Any) -> None:
+        started = time.thread_time()
+        run_bound(session, binding)
+        runs.append((session._model_path, binding.get_outputs()[0].shape()[0], time.thread_time() - started))
+
+    with patch.multiple(InferenceSession, run=timed, run_with_iobinding=timed_bound):
         started = time.process_time()
         hubmodels.assess(texts)
         total = time.process_time() - started

@@ -23,6 +23,7 @@ from hubmodels.training.data.corpora import load_ellipse
 _ROOT = Path(__file__).parents[2]
 _ESSAY_WORDS = 400
 _SINGLE_ESSAYS = 3
+_REPEATED_ESSAYS = 20
 _PROMPT = "Should students have to learn at school, or is it better to learn from home?"
 _CHECK_AGAIN = """
 import sys, time, hubmodels
@@ -60,7 +61,9 @@ def class_essays(options: Namespace, count: int) -> list[str]:
 
 
 def _environment(checkout: Path, home: Path | None = None) -> dict[str, str]:
-    return os.environ | {"PYTHONPATH": str(checkout.resolve())} | ({"HUBMODELS_HOME": str(home)} if home else {})
+    """An installed package is compiled, so each checkout may keep its bytecode."""
+    settings = {"PYTHONPATH": str(checkout.resolve()), "PYTHONDONTWRITEBYTECODE": ""}
+    return os.environ | settings | ({"HUBMODELS_HOME": str(home)} if home else {})
 
 
 def _assess(
@@ -126,13 +129,17 @@ def marking(accelerator: Accelerator, options: Namespace) -> str:
 
 
 def growth(accelerator: Accelerator, options: Namespace) -> str:
-    texts = [" ".join(text.split(" ")[: options.large_words]) for text in class_essays(options, 10 * options.essays)]
+    """Shortened essays show what marking leaves behind, and repeated ones, which are marked once, what results take."""
+    count = 10 * options.essays
+    whole = class_essays(options, count)
+    shortened = [" ".join(text.split(" ")[: options.large_words]) for text in whole]
+    repeated = [whole[number % _REPEATED_ESSAYS] for number in range(count)]
     rows = []
-    for members in (texts[: options.essays], texts):
-        seconds, gigabytes = _assess(_ROOT, members, options.model)
-        words = round(fmean(len(text.split()) for text in members))
-        rows.append([f"{len(members):,}", words, round(seconds), f"{gigabytes:.2f}"])
-    return table(["Essays", "Words each", "Seconds, from a cold start", "Peak memory, GB"], rows)
+    for texts in (shortened[: options.essays], shortened, repeated):
+        seconds, gigabytes = _assess(_ROOT, texts, options.model)
+        words = round(fmean(len(text.split()) for text in texts))
+        rows.append([f"{len(texts):,}", f"{len(set(texts)):,}", words, round(seconds), f"{gigabytes:.2f}"])
+    return table(["Essays", "Different texts", "Words each", "Seconds, from a cold start", "Peak memory, GB"], rows)
 
 
 def long_text(accelerator: Accelerator, options: Namespace) -> str:

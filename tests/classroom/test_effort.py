@@ -86,3 +86,5 @@ def test_a_shared_server_refuses_it(fake_assessor):
     limited = Assessor(fake_assessor.models.checkpoints, Limits(1000, 10))
     with pytest.raises(InputError, match="shared server"):
         list(limited.assess([Document("1", ANA[1])], effort="careful"))
+    with pytest.raises(InputError, match="shared server"):
+        list(limited.correct([ANA[1]], effort="careful"))

@@ -41,14 +41,15 @@ def test_marking_again_keeps_the_review(store, add, mark):
 
 
 def test_stopped_marking_goes_on_from_where_it_was(store, add, marker, monkeypatch):
-    assignment_id, assess, seen = add(ANA, BEN), marker.assessor.assess, []
+    assignment_id, assess, seen = add(ANA, BEN), marker.assessor.assess_batches, []
 
-    def stopping(documents, *options):
-        seen.extend(document.text for document in documents)
-        marker.stop(store, assignment_id)
-        return assess(documents, *options)
+    def stopping(batches, *options):
+        for records in assess(batches, *options):
+            seen.extend(record.text for record in records)
+            marker.stop(store, assignment_id)
+            yield records
 
-    monkeypatch.setattr(marker.assessor, "assess", stopping)
+    monkeypatch.setattr(marker.assessor, "assess_batches", stopping)
     marker.start(store, assignment_id)
     marker.wait()
     assert [essay.record.warnings.count(NOT_MARKED) for essay in store.essays(assignment_id)] == [0, 1]
@@ -62,7 +63,7 @@ def test_a_failure_is_kept_for_the_page(store, add, marker, monkeypatch):
     def failing(*_):
         raise ModelUnavailableError("No network.")
 
-    monkeypatch.setattr(marker.assessor, "assess", failing)
+    monkeypatch.setattr(marker.assessor, "assess_batches", failing)
     marker.start(store, assignment_id := add(ANA))
     marker.wait()
     found = store.assignment(assignment_id)

@@ -74,7 +74,7 @@ def test_new_points_are_looked_for_and_nothing_is_marked_again(desk, store, mark
     asked = []
     find = FakePointFinder.find
     monkeypatch.setattr(FakePointFinder, "find", lambda *args: asked.append(args[1]) or find(*args))
-    monkeypatch.setattr(marker.assessor, "assess", None)
+    monkeypatch.setattr(marker.assessor, "assess_batches", None)
     home = essays[0].assignment.id
     panels.type_sheet_box(desk, home, "points", f"Mention Monday\n{SOUP}")
     marker.wait()

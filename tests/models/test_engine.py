@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import threading
 
 import numpy as np
 import pytest
@@ -13,7 +14,9 @@ from hubmodels.assessment.topic import TOPIC_MODEL, TopicModel
 from hubmodels.core.downloads import model_folder
 from hubmodels.core.registry import KINDS
 from hubmodels.models import BUNDLED
-from hubmodels.models.engine import sessions
+from hubmodels.models.engine import sessions, workers
+from hubmodels.models.engine.memory import Memory
+from hubmodels.models.engine.packing import like_lengths
 from hubmodels.models.tagger.predictor import TaggerPredictor
 from hubmodels.text.passages import passages
 
@@ -45,6 +48,41 @@ def test_a_row_keeps_its_precision_beside_huge_columns_and_huge_neighbours(in_in
     rows[1:] *= neighbour
     assert torch.equal(product(in_int8, rows)[:1], product(in_int8, rows[:1]))
     assert (product(in_int8, rows)[0] - LAYER(rows)[0]).std() < 0.06  # Plain int8 is out by about 0.1.
+
+
+@given(st.lists(st.integers(1, 90)), st.integers(1, 200), st.integers(1, 4))
+def test_batches_hold_every_text_once_longest_first_and_within_their_size(sizes, most, cores):
+    batches = list(like_lengths(sizes, most, cores))
+    order = [place for batch in batches for place in batch]
+    assert sorted(order) == list(range(len(sizes)))
+    assert [sizes[place] for place in order] == sorted(sizes, reverse=True)
+    assert all(sum(sizes[place] for place in batch[:-1]) < most for batch in batches)
+
+
+def test_only_what_is_not_remembered_is_worked_out_and_only_once():
+    memory, asked = Memory(2), []
+
+    def upper(keys):
+        asked.append("".join(keys))
+        return [key.upper() for key in keys]
+
+    found = ["".join(memory.results(keys, upper)) for keys in ("abac", "cb", "ab")]
+    assert (found, asked) == (["ABAC", "CB", "AB"], ["abc", "a"])
+
+
+def test_work_done_ahead_holds_up_no_other_job():
+    is_done = threading.Event()
+    jobs = [10] * workers.worker_count()
+    have_begun = threading.Barrier(len(jobs) + 1)
+
+    def wait(seconds):
+        have_begun.wait(seconds)
+        return is_done.wait(seconds)
+
+    ahead = workers.foreman().submit(workers.in_parallel, wait, jobs)
+    have_begun.wait(10)
+    workers.in_parallel(lambda _: is_done.set(), [None])
+    assert all(ahead.result())
 
 
 @pytest.fixture
@@ -103,6 +141,17 @@ def test_the_bundled_tagger_gives_the_probabilities_of_plain_torch():
     for rounded, exact in zip(*found, strict=True):
         assert rounded.words == pytest.approx(exact.words, abs=0.06)
         assert rounded.gaps == pytest.approx(exact.gaps, abs=0.06)
+
+
+@pytest.mark.slow
+def test_its_batch_does_not_change_what_the_tagger_says_of_a_text():
+    texts = ["Hi", "She enjoy to swim in sea.", "My aunt has three rabbit, and I want go again on sunday with she."]
+    asked = [(text, list(passages(text))) for text in texts]
+    first, second = (TaggerPredictor.load(KINDS["tagger"], {"tagger": BUNDLED / "tagger"}) for _ in range(2))
+    for one, together in zip(asked, first.verdicts(asked), strict=True):
+        (alone,) = second.verdicts([one])
+        assert np.array_equal(alone.words, together.words)
+        assert np.array_equal(alone.gaps, together.gaps)
 
 
 @pytest.mark.slow

@@ -8,7 +8,7 @@ from hubmodels.text.edits import Edit
 from hubmodels.training.data import levelled
 from hubmodels.training.data.corpora import load_ellipse, load_pelic, load_write_and_improve
 from hubmodels.training.data.correction_sets import untokenise
-from hubmodels.training.data.pairs import Pair, sentence_pairs
+from hubmodels.training.data.pairs import Pair, portion, sentence_pairs
 from hubmodels.training.data.split import assign_part
 
 
@@ -91,3 +91,13 @@ def test_benchmark_tokens_survive_around_edits():
 @pytest.mark.parametrize(("splits", "expected"), [(False, "a long-term plan"), (True, "a long - term plan")])
 def test_an_added_hyphen_is_tokenised_as_the_benchmark_does(splits, expected):
     assert untokenise("a long term plan".split(), splits_hyphens=splits).tokenised([Edit(6, 7, "-")]) == expected
+
+
+def test_runs_that_skip_earlier_pairs_see_each_pair_once():
+    stages = [[Pair(f"{name}{number}", "") for number in range(size)] for name, size in (("a", 30), ("b", 70))]
+    runs = [portion(stages, skip, count) for skip, count in ((0, 10), (10, 33), (43, 500))]
+    assert list(map(len, runs[0])) == [3, 7]
+    for place, stage in enumerate(stages):
+        assert sorted(pair for run in runs for pair in run[place]) == sorted(stage)
+    with pytest.raises(InputError, match="only 100 pairs"):
+        portion(stages, 100, 1)

@@ -3,10 +3,11 @@
 import logging
 import queue
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from functools import lru_cache, partial
+from itertools import chain
 
-from hubmodels.assessment.assessor import Assessor
+from hubmodels.assessment.assessor import Assessor, batches
 from hubmodels.classroom.marking import planning, ticking
 from hubmodels.classroom.paper import reading
 from hubmodels.classroom.storage import scorers
@@ -14,7 +15,6 @@ from hubmodels.classroom.storage.database import GoneError
 from hubmodels.classroom.storage.store import Store
 from hubmodels.core.activity import activity
 from hubmodels.core.errors import HubmodelsError
-from hubmodels.documents import Document
 
 # Whoever uses the models holds this.
 MODEL_LOCK = threading.RLock()
@@ -116,7 +116,12 @@ class Marker:
         task = assignment.task
         with MODEL_LOCK:
             plan = planning.plan(store, assignment, assessor, effort)
-        for batch in _small_batches(plan.documents):
+        # The first essay goes alone, with nothing read ahead, so that there is soon one to review.
+        parts = plan.documents[:1], plan.documents[1:]
+        marked = chain.from_iterable(
+            assessor.assess_batches(batches(part, _BATCH_CHARACTERS), task.only, task.mode, effort) for part in parts
+        )
+        while True:
             now = store.assignment(assignment_id)
             if not now.is_marking or (now.task, now.scorer_id) != (task, assignment.scorer_id):
                 return
@@ -124,7 +129,9 @@ class Marker:
             if effort == "careful" and self._unfinished.count((store, assignment_id)) > 1:
                 return
             with MODEL_LOCK:
-                records = list(assessor.assess(batch, task.only, task.mode, effort))
+                records = next(marked, [])
+            if not records:
+                return
             plan.save(records)
             self._tick(store, assignment_id, [row for record in records for row in plan.essay_ids[record.id]])
 
@@ -146,17 +153,3 @@ class Marker:
             if ticking.points_of(store, assignment_id) != points:
                 return False
         return True
-
-
-def _small_batches(documents: Sequence[Document]) -> Iterator[list[Document]]:
-    """The first essay goes alone, so that there is soon one to review."""
-    batch = []
-    room = 0
-    for document in documents:
-        batch.append(document)
-        if (room := room - len(document.text)) <= 0:
-            yield batch
-            batch = []
-            room = _BATCH_CHARACTERS
-    if batch:
-        yield batch

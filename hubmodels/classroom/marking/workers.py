@@ -33,8 +33,7 @@ class Models:
 def assess(assessor: Assessor, models: Models, documents: Sequence[Document], task: Task) -> Iterator[list[Assessment]]:
     """In the first process. Each list of records was finished all at once."""
     if processes().num_processes == 1:
-        records = assessor.assess(documents, task.only, task.mode, task.effort)
-        yield from ([next(records) for _ in batch] for batch in batches(documents))
+        yield from assessor.assess_batches(batches(documents), task.only, task.mode, task.effort)
     else:
         broadcast_object_list([models, documents, task])
         yield from _in_rounds(assessor, documents, task)

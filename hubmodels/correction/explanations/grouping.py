@@ -49,8 +49,9 @@ def _endings(text: str, pieces: list[Piece], stop: int, matcher: Matcher) -> Ite
         elif _moves_a_word(run[0], run[-1]) or _moves_a_word(run[-1], run[0]):
             is_move = is_reordering(joined(text, run))
             # In "was sad because it is", each verb changes for its own reason, though one becomes the other.
-            if is_move or not _are_swaps(run):
-                yield _MOVE if is_move and not _are_swaps(run) else _NO_RULE, Group(run, None)
+            are_swaps = _are_swaps(run)
+            if is_move or not are_swaps:
+                yield _MOVE if is_move and not are_swaps else _NO_RULE, Group(run, None)
 
 
 def _moves_a_word(source: Piece, target: Piece) -> bool:

@@ -84,10 +84,13 @@ class Matcher:
     def match(self, run: Sequence[Piece], whole: Piece) -> Match | None:
         """The best rule that accounts for all of `run`, which `whole` spans."""
         first, stop = self.corrected.token_range(whole.at, whole.new_end)
+        # A quick test first: a pattern that touches every piece reaches at least from the first to the last.
+        latest_start = run[0].new_end + 1
+        earliest_end = run[-1].at - 1
         fits = []
         for index in range(max(0, first - _REACH), min(len(self.corrected.doc), stop + _REACH)):
             for placed in self._patterns_at(index):
-                if placed.end + 1 < whole.at or whole.new_end < placed.start - 1:
+                if placed.start > latest_start or placed.end < earliest_end:
                     continue
                 if all(_touches(piece, placed.start, placed.end) for piece in run) and (
                     fit := self._fit(placed, whole)

@@ -30,8 +30,7 @@ class EditProposer:
             edits = sorted(self.find(text[0].reading), key=lambda edit: edit.start)
             starts = [edit.start for edit in edits]
             for sentence in text:
-                start = sentence.segment.tokens[0].start
-                end = sentence.segment.tokens[-1].end
+                start, end = sentence.span
                 inside = [e for e in edits[bisect_left(starts, start) : bisect_right(starts, end)] if e.end <= end]
                 proposals = [_proposal(sentence, edit, self.is_certain) for edit in inside]
                 opinions.append(Opinion(proposals, is_one_rewrite=True))

@@ -5,11 +5,9 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from itertools import zip_longest
 from pathlib import Path
-from threading import Lock
 from typing import Any, Self
 
 import torch
-from cachetools import LRUCache
 
 from hubmodels.core.downloads import model_folder
 from hubmodels.models.corrector.configuration_corrector import LEFT_TO_RIGHT, RIGHT_TO_LEFT, CorrectorConfig
@@ -18,6 +16,7 @@ from hubmodels.models.corrector.modeling_corrector import CorrectorModel
 from hubmodels.models.corrector.processing_corrector import CorrectorProcessor, Rewrite, reverse_words
 from hubmodels.models.corrector.runtime import EngineBatch, Runtime, TorchBatch
 from hubmodels.models.corrector.speculative_decoding import Hypothesis, decode
+from hubmodels.models.engine.memory import Memory
 from hubmodels.models.engine.sessions import converted, uses_engine
 
 # A runner-up that is this many nats behind says nothing.
@@ -25,6 +24,8 @@ _MAX_REGRET = 4.0
 # After the last word with this much doubt, the model need not write the rest of the sentence out.
 _LEAST_DOUBT = 0.1
 _REMEMBERED_SENTENCES = 2000
+# A sentence, the boldness, and the place from which it is copied.
+_Key = tuple[str, float, int | None]
 
 
 def runtime_of(model: Any, processor: CorrectorProcessor, in_int8: bool = True) -> Runtime:
@@ -52,8 +53,7 @@ class Rewriter:
         self._loaders = loaders
         self.processor = processor
         self._is_reversed = right_to_left
-        self._remembered: LRUCache[tuple[str, float, int | None], Hypothesis] = LRUCache(_REMEMBERED_SENTENCES)
-        self._lock = Lock()
+        self._memory = Memory[_Key, Hypothesis](_REMEMBERED_SENTENCES)
 
     @classmethod
     def load(cls, checkpoints: Sequence[str | Path], device: torch.device, adapter: str = LEFT_TO_RIGHT) -> Self:
@@ -109,13 +109,13 @@ class Rewriter:
                 hypothesis.settled = max(doubted, default=0)
             keys.append((sentence, boldness, hypothesis.settled))
             wanted[keys[-1]] = hypothesis
-        with self._lock:
-            known = {key: self._remembered[key] for key in wanted if key in self._remembered}
-        if new := {key: hypothesis for key, hypothesis in wanted.items() if key not in known}:
-            decode(self.runtimes, list(new.values()))
-        with self._lock:
-            self._remembered.update(new)
-        return [known.get(key) or new[key] for key in keys]
+
+        def decoded(new: Sequence[_Key]) -> list[Hypothesis]:
+            hypotheses = [wanted[key] for key in new]
+            decode(self.runtimes, hypotheses)
+            return hypotheses
+
+        return self._memory.results(keys, decoded)
 
     def _rewrite(self, hypothesis: Hypothesis) -> Rewrite | None:
         forks = [fork[1:] for fork in hypothesis.forks if fork.regret < _MAX_REGRET]

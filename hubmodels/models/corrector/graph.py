@@ -1,8 +1,4 @@
-"""T5 as two graphs: one reads a batch of sentences, and one checks the next few tokens of each.
-
-Linear layers see only real tokens, packed into rows. Attention sees them padded: the input "places" gives the row
-for each place of each sentence, and "rows" the way back.
-"""
+"""T5 as two graphs: one reads a packed batch of sentences, and one checks the next few tokens of each."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -10,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import torch
 
+from hubmodels.models.engine.packing import PackedAttention
 from hubmodels.models.engine.sample import SAMPLE
 
 if TYPE_CHECKING:
@@ -30,7 +27,7 @@ def convert(loaded: tuple[Any, Any], new_graph: Callable[[str], "Graph"]) -> Non
 class _Stack:
     def __init__(self, graph: "Graph", stack: Any) -> None:
         self.graph, self.stack, self.config = graph, stack, stack.config
-        self.places, self.packing = graph.input("places"), graph.input("rows")
+        self.attention = PackedAttention(graph, self.config.num_heads, self.config.d_kv)
         self.source_bias = graph.input("source_bias", np.float32)
         self.rows = graph.lookup(stack.embed_tokens.weight, graph.input("ids"))
         self.position_bias = self._position_bias(graph.input("distances"))
@@ -40,12 +37,12 @@ class _Stack:
         bias = graph.Add(self.position_bias, self.source_bias)
         for own, last in (block.layer for block in self.stack.block):
             layer = own.SelfAttention
-            parts = graph.linears(self._norm(own.layer_norm), layer.q, layer.k, layer.v)
-            self._attend(layer, *map(self._padded, parts), bias)
+            query, *memory = graph.linears(self._norm(own.layer_norm), layer.q, layer.k, layer.v)
+            self._attend(layer, query, *map(self.attention.by_head, memory), bias=bias)
             self._feed_forward(last)
         layers = [block.layer[1].EncDecAttention for block in decoder.block]
         parts = graph.linears(self._norm(self.stack.final_layer_norm), *(p for one in layers for p in (one.k, one.v)))
-        graph.save({f"source{index}": self._padded(part) for index, part in enumerate(parts)})
+        graph.save({f"source{index}": self.attention.by_head(part) for index, part in enumerate(parts)})
 
     def save_writer(self, model: Any) -> None:
         """The inputs "past0" and on are each layer's keys and values, which the new ones join at "slots"."""
@@ -57,10 +54,10 @@ class _Stack:
             for number, rows in zip(pair, new, strict=True):
                 heads = graph.Reshape(rows, [0, self.config.num_heads, -1])
                 outputs[f"next{number}"] = graph.ScatterND(graph.input(f"past{number}", np.float32), slots, heads)
-            self._attend(layer, self._padded(query), *(outputs[f"next{n}"] for n in pair), self.position_bias)
+            self._attend(layer, query, *(outputs[f"next{n}"] for n in pair), bias=self.position_bias)
             layer, memory = cross.EncDecAttention, [graph.input(f"source{n}", np.float32) for n in pair]
             query = graph.linear(self._norm(cross.layer_norm), layer.q)
-            self._attend(layer, self._padded(query), *memory, self.source_bias)
+            self._attend(layer, query, *memory, bias=self.source_bias)
             self._feed_forward(last)
         rows = self._norm(self.stack.final_layer_norm)
         if self.config.scale_decoder_outputs:
@@ -79,17 +76,9 @@ class _Stack:
     def _norm(self, norm: Any) -> str:
         return self.graph.RMSNormalization(self.rows, norm.weight, epsilon=self.config.layer_norm_epsilon)
 
-    def _padded(self, rows: str) -> str:
-        """(sentences, heads, tokens, width)"""
-        heads = self.graph.Reshape(self.graph.Gather(rows, self.places), [0, 0, self.config.num_heads, -1])
-        return self.graph.Transpose(heads, perm=[0, 2, 1, 3])
-
-    def _attend(self, layer: Any, *inputs: str) -> None:
-        graph, (query, keys, values, bias) = self.graph, inputs
-        scores = graph.Add(graph.FusedMatMul(query, keys, transB=1, domain="com.microsoft"), bias)
-        heads = graph.Transpose(graph.MatMul(graph.Softmax(scores), values), perm=[0, 2, 1, 3])
-        attended = graph.Gather(graph.Reshape(heads, [-1, layer.inner_dim]), self.packing)
-        self.rows = graph.Add(self.rows, graph.linear(attended, layer.o))
+    def _attend(self, layer: Any, query: str, keys: str, values: str, *, bias: str) -> None:
+        attended = self.attention.attended(self.attention.by_head(query), keys, values, bias=bias)
+        self.rows = self.graph.Add(self.rows, self.graph.linear(attended, layer.o))
 
     def _feed_forward(self, part: Any) -> None:
         graph, dense, rows = self.graph, part.DenseReluDense, self._norm(part.layer_norm)

@@ -7,11 +7,11 @@ import numpy as np
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
+from hubmodels.models.engine.packing import Tokens, hiding_padding, packed, padded
 from hubmodels.models.engine.sessions import Sessions
 
-Tokens = Sequence[Sequence[int]]
-# Padding to whole vector registers adds only zeros to each sum, so a sentence's batch cannot change its result.
-_SIZE_STEP = 8
+# Making room for more tokens copies all that were written, and attention reads the empty room too.
+_ROOM_AHEAD = 8
 
 
 class Batch(Protocol):
@@ -25,21 +25,12 @@ class Batch(Protocol):
 Runtime = Callable[[Tokens], Batch]
 
 
-def _padded(size: int) -> int:
-    return -(-size // _SIZE_STEP) * _SIZE_STEP
-
-
-def _packed(sentences: Tokens, size: int) -> tuple[np.ndarray, dict[str, np.ndarray]]:
-    mask = np.arange(size) < np.array(list(map(len, sentences)))[:, None]
-    places = (mask.cumsum(dtype=np.int64) - 1).reshape(mask.shape)
-    return mask, {"ids": np.concatenate(sentences, dtype=np.int64), "places": places, "rows": np.flatnonzero(mask)}
-
-
 class EngineBatch:
     def __init__(self, sessions: Sessions, sources: Tokens) -> None:
-        self.writer, size = sessions["write"], _padded(max(map(len, sources)))
-        mask, inputs = _packed(sources, size)
-        self.state = {"source_bias": np.where(mask, np.float32(0), np.float32(-np.inf))[:, None, None]}
+        self.writer = sessions["write"]
+        size = padded(max(map(len, sources)))
+        mask, inputs = packed(sources, size)
+        self.state = {"source_bias": hiding_padding(mask)}
         distances = np.arange(size) - np.arange(size)[None, :, None]
         found = sessions["read"].run(None, inputs | self.state | {"distances": distances})
         self.state |= {f"source{index}": part for index, part in enumerate(found)}
@@ -47,17 +38,27 @@ class EngineBatch:
 
     def step(self, written: Tokens, fed: Tokens) -> np.ndarray:
         # A product with one row would be summed in another order.
-        mask, inputs = _packed(fed, max(2, *map(len, fed)))
+        mask, inputs = packed(fed, max(2, *map(len, fed)))
         positions = np.array(list(map(len, written)))[:, None] + np.arange(mask.shape[1])
+        self._make_room(positions[mask].max() + 1)
         _, heads, size, _ = self.past[0].shape
-        if (growth := _padded(positions[mask].max() + 1) - size) > 0:
-            room = np.zeros((len(mask), heads, growth, self.past[0].shape[3]), np.float32)
-            self.past, size = [np.concatenate([part, room], 2) for part in self.past], size + growth
         slots = np.broadcast_arrays(mask.nonzero()[0][:, None], np.arange(heads), positions[mask][:, None])
         inputs |= {"slots": np.stack(slots, -1), "distances": np.arange(size) - positions[..., None]}
-        inputs |= {f"past{index}": part for index, part in enumerate(self.past)}
-        scores, *self.past = self.writer.run(None, inputs | self.state)
-        return scores
+        binding = self.writer.io_binding()
+        binding.bind_output("scores")
+        for name, value in (inputs | self.state).items():
+            binding.bind_cpu_input(name, value)
+        for index, part in enumerate(self.past):
+            binding.bind_cpu_input(f"past{index}", part)
+            # In place, or each step would copy them all.
+            binding.bind_output(f"next{index}", "cpu", 0, np.float32, part.shape, part.ctypes.data)
+        self.writer.run_with_iobinding(binding)
+        return binding.get_outputs()[0].numpy()
+
+    def _make_room(self, tokens: int) -> None:
+        size = self.past[0].shape[2]
+        for index, part in enumerate(self.past) if tokens > size else ():
+            self.past[index] = np.pad(part, [(0, 0), (0, 0), (0, padded(tokens + _ROOM_AHEAD) - size), (0, 0)])
 
     def keep(self, sentences: Sequence[int]) -> None:
         for place, sentence in enumerate(sentences):

@@ -12,10 +12,11 @@ import numpy as np
 from scipy.special import log_softmax
 
 from hubmodels.models.corrector.runtime import Runtime
-from hubmodels.models.engine.sessions import in_parallel, worker_count
+from hubmodels.models.engine.packing import like_lengths
+from hubmodels.models.engine.workers import in_parallel, worker_count
 
-# Bounds the attention caches to about 150 MB a core, for a base-sized model.
-_BATCH_TOKENS = 600
+# Each step reads all the weights, so larger batches are quicker. This takes about 200 MB a core in Flan-T5-base.
+_BATCH_TOKENS = 700
 _LONGEST_GUESS = 7
 # A guessed token is wasted if one before it is wrong, so a guess ends where that grows likely.
 _LEAST_CHANCE = 0.5
@@ -122,21 +123,9 @@ class Hypothesis:
 
 def decode(runtimes: Sequence[Runtime], hypotheses: Sequence[Hypothesis]) -> None:
     """Complete each hypothesis. Several runtimes ensemble."""
-    in_parallel(partial(_decode_batch, runtimes), _batches(hypotheses))
-
-
-def _batches(hypotheses: Sequence[Hypothesis]) -> Iterator[list[Hypothesis]]:
-    """Of like lengths, longest first, and enough of them for every core."""
-    waiting = sorted(hypotheses, key=lambda hypothesis: len(hypothesis.source))
-    tokens = sum(len(hypothesis.source) for hypothesis in waiting)
-    count = worker_count() * -(-tokens // (worker_count() * _BATCH_TOKENS))
-    while waiting:
-        batch = []
-        room = tokens / count
-        while waiting and room > 0:
-            batch.append(waiting.pop())
-            room -= len(batch[-1].source)
-        yield batch
+    sizes = [len(hypothesis.source) for hypothesis in hypotheses]
+    batches = like_lengths(sizes, _BATCH_TOKENS, worker_count())
+    in_parallel(partial(_decode_batch, runtimes), ([hypotheses[place] for place in batch] for batch in batches))
 
 
 def _decode_batch(runtimes: Sequence[Runtime], live: list[Hypothesis]) -> None:

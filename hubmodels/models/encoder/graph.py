@@ -12,7 +12,8 @@ from hubmodels.models.encoder.conversion import build_longformer
 from hubmodels.models.encoder.modeling_encoder import layer_states
 from hubmodels.models.engine.layers import encoder_layers, self_attention
 from hubmodels.models.engine.sample import SAMPLE
-from hubmodels.models.engine.sessions import Sessions, converted, workers
+from hubmodels.models.engine.sessions import Sessions, converted
+from hubmodels.models.engine.workers import workers_ahead
 
 if TYPE_CHECKING:
     from hubmodels.models.engine.graph import Graph
@@ -62,7 +63,7 @@ def encode_in_engine(config: Any, processor: Any, text: str) -> Callable[[], tor
         return sessions["encoder"].run(None, {"ids": np.array(ids), **_blocks(len(ids), reach)})[0]
 
     windows = processor.split(text)
-    jobs = [workers().submit(summed, ids) for ids in windows]
+    jobs = [workers_ahead().submit(summed, ids) for ids in windows]
     tokens = max(1, sum(len(ids) - 2 for ids in windows))
     return lambda: torch.from_numpy(sum(job.result() for job in jobs) / tokens)[None]
 

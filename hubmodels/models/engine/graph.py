@@ -99,7 +99,8 @@ class Graph:
     def activation(self, rows: str, name: str) -> str:
         if name in ("relu", "silu"):
             return self.Relu(rows) if name == "relu" else self.Mul(rows, self.Sigmoid(rows))
-        return self.Gelu(rows, approximate="none" if name == "gelu" else "tanh")
+        # The quicker form is out by under 0.001, which is far less than rounding to int8 is.
+        return self.Gelu(rows, approximate="none" if name == "gelu" and not self.in_int8 else "tanh")
 
     def save(self, outputs: Mapping[str, str]) -> None:
         names = {value: name for name, value in outputs.items()}  # An Identity node would copy each output.

@@ -1,4 +1,4 @@
-"""The layers that the encoders share, as graphs over one unpadded text."""
+"""The layers that the encoders share, as graphs over unpadded tokens."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -19,15 +19,21 @@ def self_attention(graph: "Graph", qkv: Sequence[str], heads: int, width: int, b
     return graph.Concat(*attended, axis=1)
 
 
-def positions(graph: "Graph", ids: str, first: int = 0) -> str:
-    return graph.Range(np.int64(first), graph.Add(graph.Size(ids), np.int64(first)), np.int64(1))
+def positions(graph: "Graph", ids: str) -> str:
+    return graph.Range(np.int64(0), graph.Size(ids), np.int64(1))
 
 
-def encoder_layers(graph: "Graph", model: Any, attend: Callable[..., str] | None = None) -> Iterator[str]:
-    """Each layer's states of a BERT or a RoBERTa, for the input "ids". It may `attend` in its own way."""
+def encoder_layers(
+    graph: "Graph", model: Any, attend: Callable[..., str] | None = None, places: str | None = None
+) -> Iterator[str]:
+    """Each layer's states of a BERT or a RoBERTa, for the input "ids".
+
+    It may `attend` in its own way, and be given each token's place in its text.
+    """
     attend = attend or partial(self_attention, graph)
     config, tables, ids = model.config, model.embeddings, graph.input("ids")
-    places = positions(graph, ids, 0 if config.model_type == "bert" else config.pad_token_id + 1)
+    first = 0 if config.model_type == "bert" else config.pad_token_id + 1
+    places = graph.Add(places or positions(graph, ids), np.int64(first))
     rows = graph.lookup(tables.position_embeddings.weight + tables.token_type_embeddings.weight[0], places)
     rows = graph.layer_norm(graph.Add(graph.lookup(tables.word_embeddings.weight, ids), rows), tables.LayerNorm)
     for layer in model.encoder.layer:

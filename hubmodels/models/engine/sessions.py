@@ -1,15 +1,14 @@
-"""Converted networks: found in the cache, or converted into it, and run on one core each."""
+"""Converted networks: found in the cache, or converted into it, and opened to run on one core each."""
 
 import hashlib
 import inspect
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
-from functools import cache
+from collections.abc import Callable, Sequence
+from concurrent.futures import wait
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self
 
 import onnxruntime
 import torch
@@ -17,28 +16,24 @@ from filelock import FileLock
 
 from hubmodels.core.activity import activity
 from hubmodels.core.downloads import cache_folder
+from hubmodels.models.engine.workers import opener
 
 if TYPE_CHECKING:
     from hubmodels.models.engine.graph import Graph
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 # Takes a model, and a function from a name to a new graph. It saves one graph or several.
 Conversion = Callable[[Any, Callable[[str], "Graph"]], None]
-_SHARED_CODE = ("graph", "layers", "sample")
+_SHARED_CODE = ("graph", "layers", "packing", "sample")
 _FINISHED = "finished"
 _CACHE_BYTES = 4e9
 _MOST_READ_BYTES = 50e6
-# Each needs memory for its own batch.
-_MOST_WORKERS = 8
 
 
 class Sessions:
     """A folder's graphs, by name. They are opened in the background, which takes up to a second and frees Python."""
 
     def __init__(self, folder: Path) -> None:
-        opener = _pool(os.getpid(), "opener", 1)
-        self._opening = {path.stem: opener.submit(_open, path) for path in sorted(folder.glob("*.onnx"))}
+        self._opening = {path.stem: opener().submit(_open, path) for path in sorted(folder.glob("*.onnx"))}
 
     def __getitem__(self, name: str) -> onnxruntime.InferenceSession:
         return self._opening[name].result()
@@ -50,30 +45,6 @@ class Sessions:
 
 def uses_engine(device: torch.device) -> bool:
     return device.type == "cpu" and os.environ.get("HUBMODELS_ENGINE") != "torch"
-
-
-def worker_count() -> int:
-    return min(torch.get_num_threads(), _MOST_WORKERS)
-
-
-@cache
-def _pool(process: int, name: str, threads: int) -> ThreadPoolExecutor:
-    """A forked process has none of its parent's threads."""
-    return ThreadPoolExecutor(threads, name)
-
-
-def workers() -> ThreadPoolExecutor:
-    """A job on each core is faster than all cores on each small product. A job must not wait for another."""
-    return _pool(os.getpid(), "engine", worker_count())
-
-
-def foreman() -> ThreadPoolExecutor:
-    """For jobs that hand out work to the `workers` and wait for it."""
-    return _pool(os.getpid(), "foreman", 1)
-
-
-def in_parallel(job: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    return list(workers().map(job, items))
 
 
 def converted(

@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from hubmodels.documents.transcripts import Transcript
-from hubmodels.models.engine.sessions import in_parallel
+from hubmodels.models.engine.workers import in_parallel
 from hubmodels.models.pages import cleaning, lines, strokes
 from hubmodels.models.pages.agreement import places_in
 from hubmodels.models.pages.choosing import handwritten_words, typed_words

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Self
 
@@ -13,16 +13,16 @@ from scipy.special import expit, softmax
 from hubmodels.core.devices import best_device
 from hubmodels.core.downloads import model_folder
 from hubmodels.core.registry import Kind
-from hubmodels.models.engine.sessions import converted, in_parallel, uses_engine
+from hubmodels.models.engine.memory import Memory
+from hubmodels.models.engine.sessions import converted, uses_engine
 from hubmodels.models.predictor import Chosen, Predictor, Reading, checkpoint_folder
-from hubmodels.models.tagger.graph import convert
+from hubmodels.models.tagger.graph import Inputs, Logits, convert, in_engine
 from hubmodels.models.tagger.modeling_tagger import TaggerModel
 from hubmodels.models.tagger.processing_tagger import TaggerProcessor
 from hubmodels.text.passages import Passage, passages
 
-# A window's pieces and the start of each of its words, to the logits of its words and of its gaps.
-Network = Callable[[tuple[int, ...], tuple[int, ...]], Sequence[np.ndarray]]
-_REMEMBERED_WINDOWS = 256
+Network = Callable[[Sequence[Inputs]], list[Logits]]
+_REMEMBERED_WINDOWS = 128
 
 
 @dataclass(frozen=True)
@@ -79,25 +79,15 @@ class TaggerPredictor(Predictor[Detected]):
     @cached_property
     def network(self) -> Network:
         if not (self.folder and uses_engine(best_device())):
-            model = self.model
-
-            @torch.inference_mode()
-            def in_torch(*inputs: tuple[int, ...]) -> list[np.ndarray]:
-                output = model(*(torch.tensor([row], device=model.device) for row in inputs))
-                return [logits[0].float().cpu().numpy() for logits in (output.word_logits, output.gap_logits)]
-
-            return in_torch
+            return partial(_in_torch, self.model)
         sources = [self.folder, *map(model_folder, self.bases)]
-        session = converted(convert, lambda: (TaggerModel.from_pretrained(self.folder), self.processor), sources)
-        return lru_cache(_REMEMBERED_WINDOWS)(
-            lambda ids, starts: session["tagger"].run(None, {"ids": np.array(ids), "starts": np.array(starts)})
-        )
+        sessions = converted(convert, lambda: (TaggerModel.from_pretrained(self.folder), self.processor), sources)
+        return partial(Memory[Inputs, Logits](_REMEMBERED_WINDOWS).results, work=partial(in_engine, sessions))
 
     def verdicts(self, texts: Sequence[tuple[str, Sequence[Passage]]]) -> list[Verdict]:
-        """One for each passage of each text, in order. Windows go one by one, so that none can sway another."""
+        """One for each passage of each text, in order."""
         windows = [window for text, found in texts for window in self.processor.windows(text, found)]
-        network = self.network
-        rows = in_parallel(lambda inputs: list(map(_shares, network(*inputs))), map(self.processor.inputs, windows))
+        rows = [list(map(_shares, logits)) for logits in self.network(list(map(self.processor.inputs, windows)))]
         places = [(rows[index], first) for index, window in enumerate(windows) for first in window.firsts]
         sizes = [len(passage.forms) for _, found in texts for passage in found]
         return [
@@ -114,6 +104,13 @@ class TaggerPredictor(Predictor[Detected]):
                 for token, doubt in zip(passage.tokens, verdict.doubts, strict=False)
             ]
         )
+
+
+@torch.inference_mode()
+def _in_torch(model: TaggerModel, windows: Sequence[Inputs]) -> list[Logits]:
+    """One by one, so that no window can sway another."""
+    outputs = (model(*(torch.tensor([row], device=model.device) for row in inputs)) for inputs in windows)
+    return [(one.word_logits[0].float().cpu().numpy(), one.gap_logits[0].float().cpu().numpy()) for one in outputs]
 
 
 def _shares(logits: np.ndarray) -> np.ndarray:

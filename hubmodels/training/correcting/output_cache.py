@@ -17,11 +17,12 @@ from hubmodels.core.downloads import model_folder
 from hubmodels.correction.careful import CarefulPredictor
 from hubmodels.correction.predictor import CorrectorPredictor
 from hubmodels.models.corrector.processing_corrector import Rewrite
+from hubmodels.models.tagger.graph import Inputs, Logits
 from hubmodels.models.tagger.predictor import Network
 
 Greedy = Callable[..., list[Rewrite]]
 # A run that is stopped loses no more than these.
-_SENTENCES_AT_ONCE = 200
+_INPUTS_AT_ONCE = 200
 
 
 class OutputCache:
@@ -44,12 +45,23 @@ class OutputCache:
             "CREATE TABLE IF NOT EXISTS outputs (input TEXT PRIMARY KEY, output BLOB)"
         )
 
-    def get(self, key: str) -> bytes | None:
+    def outputs(self, keys: Sequence[str], compute: Callable[[Sequence[int]], list[bytes]]) -> list[bytes]:
+        """One for each key. `compute` is given the places of those that are not kept yet."""
+        saved = {key: output for key in keys if (output := self._get(key))}
+        new = list({key: place for place, key in enumerate(keys) if key not in saved}.values())
+        for start in range(0, len(new), _INPUTS_AT_ONCE):
+            places = new[start : start + _INPUTS_AT_ONCE]
+            for place, output in zip(places, compute(places), strict=True):
+                saved[keys[place]] = output
+                self._put(keys[place], output)
+        return [saved[key] for key in keys]
+
+    def _get(self, key: str) -> bytes | None:
         with self._lock:
             row = self._database.execute("SELECT output FROM outputs WHERE input = ?", [key]).fetchone()
         return row[0] if row else None
 
-    def put(self, key: str, output: bytes) -> None:
+    def _put(self, key: str, output: bytes) -> None:
         with self._lock:
             self._database.execute("INSERT OR REPLACE INTO outputs VALUES (?, ?)", [key, output])
 
@@ -57,14 +69,13 @@ class OutputCache:
 def cached_network(network: Network, cache: OutputCache) -> Network:
     """The tagger's `network`, which now runs only on windows that the cache lacks."""
 
-    def run(ids: tuple[int, ...], starts: tuple[int, ...]) -> list[np.ndarray]:
-        key = json.dumps([ids, starts])
-        if (saved := cache.get(key)) is None:
-            words, gaps = map(np.ascontiguousarray, network(ids, starts))
-            saved = safetensors.numpy.save({"words": words, "gaps": gaps})
-            cache.put(key, saved)
-        logits = safetensors.numpy.load(saved)
-        return [logits["words"], logits["gaps"]]
+    def run(windows: Sequence[Inputs]) -> list[Logits]:
+        def compute(places: Sequence[int]) -> list[bytes]:
+            found = (map(np.ascontiguousarray, logits) for logits in network([windows[place] for place in places]))
+            return [safetensors.numpy.save({"words": words, "gaps": gaps}) for words, gaps in found]
+
+        saved = map(safetensors.numpy.load, cache.outputs(list(map(json.dumps, windows)), compute))
+        return [(logits["words"], logits["gaps"]) for logits in saved]
 
     return run
 
@@ -73,16 +84,12 @@ def cached_greedy(greedy: Greedy, cache: OutputCache) -> Greedy:
     """A rewriter's `greedy`, which now decodes only the sentences that the cache lacks."""
 
     def run(sentences: Sequence[str], boldness: float = 0.0, doubts: Sequence[Sequence[float]] = ()) -> list[Rewrite]:
+        def compute(places: Sequence[int]) -> list[bytes]:
+            rewrites = greedy([sentences[i] for i in places], boldness, [doubts[i] for i in places if doubts])
+            return [json.dumps(astuple(rewrite)).encode() for rewrite in rewrites]
+
         keys = [json.dumps([sentence, boldness, row]) for sentence, row in zip_longest(sentences, doubts)]
-        saved = {key: output for key in keys if (output := cache.get(key))}
-        new = [index for index, key in enumerate(keys) if key not in saved]
-        for start in range(0, len(new), _SENTENCES_AT_ONCE):
-            batch = new[start : start + _SENTENCES_AT_ONCE]
-            rewrites = greedy([sentences[i] for i in batch], boldness, [doubts[i] for i in batch if doubts])
-            for index, rewrite in zip(batch, rewrites, strict=True):
-                saved[keys[index]] = json.dumps(astuple(rewrite)).encode()
-                cache.put(keys[index], saved[keys[index]])
-        return [Rewrite(*json.loads(saved[key])) for key in keys]
+        return [Rewrite(*json.loads(saved)) for saved in cache.outputs(keys, compute)]
 
     return run
 
