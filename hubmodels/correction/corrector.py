@@ -15,7 +15,7 @@ from hubmodels.correction.proposals import Proposer, Sentence
 from hubmodels.correction.reading_back import ReadBack
 from hubmodels.correction.resolver import edits_of, resolve
 from hubmodels.correction.segments import segment_text
-from hubmodels.models.engine.workers import foreman
+from hubmodels.models.engine.workers import assistant, foreman
 from hubmodels.models.predictor import Reading
 from hubmodels.text.edits import LIKELY, Edit, Flag, Round, SentenceState, State
 
@@ -194,11 +194,15 @@ class Corrector:
 def consult(proposers: Sequence[Proposer], texts: Sequence[Sequence[Sentence]]) -> None:
     """Add each proposer's opinion to each sentence."""
     texts = [text for text in texts if text]
-    # The first is the largest. Asked last, it leaves the others to work while the engine is busy with earlier texts.
-    given = {proposer.name: proposer.read(texts) for proposer in reversed(proposers) if texts}
-    for name, opinions in reversed(given.items()):
+    if not (texts and proposers):
+        return
+    first, *others = proposers
+    # The first is a network, which leaves Python free for the others meanwhile.
+    from_first = assistant().submit(first.read, texts).result if others else partial(first.read, texts)
+    from_others = [proposer.read(texts) for proposer in others]
+    for proposer, opinions in zip(proposers, [from_first(), *from_others], strict=True):
         for sentence, opinion in zip((s for text in texts for s in text), opinions, strict=True):
-            sentence.opinions[name] = opinion
+            sentence.opinions[proposer.name] = opinion
 
 
 def _joined(first: SentenceState, second: SentenceState) -> SentenceState:

@@ -91,7 +91,8 @@ class CorrectorPredictor(Predictor[Corrected]):
     def corrector(self) -> Corrector:
         settings = self.processor.config
         tagging = TagProposer(self.models["tagger"])
-        _ = tagging.predictor.network, self.rewriter.runtimes  # transformers cannot load safely on another thread.
+        # transformers cannot load safely on another thread.
+        _ = tagging.predictor.network, self.rewriter.runtimes, tagging.predictor.processor.tokenizer
         speller = SpellingProposer(self.models["word_repair"].repairer)
         # A checkpoint that was never tuned has no networks, and one from version 0.1 has only some.
         bundled = CorrectorConfig.from_pretrained(BUNDLED / "corrector")

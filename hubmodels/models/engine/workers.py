@@ -40,6 +40,11 @@ def foreman() -> ThreadPoolExecutor:
     return _pool(os.getpid(), "foreman", 1, _give_way)
 
 
+def assistant() -> ThreadPoolExecutor:
+    """Like the `foreman`, for work that is needed now."""
+    return _pool(os.getpid(), "assistant", 1)
+
+
 def opener() -> ThreadPoolExecutor:
     return _pool(os.getpid(), "opener", 1)
 
