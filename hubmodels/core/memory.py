@@ -24,6 +24,8 @@ def tidy_after_batch() -> None:
     if gc.get_threshold()[0] == _OBJECTS_WHILE_LOADING:
         gc.freeze()
         gc.set_threshold(_OBJECTS_AFTERWARDS)
+    elif gc.get_freeze_count():
+        gc.collect()  # A batch lives too long for Python's frequent collections, and leaves 20 MB in cycles.
     if glibc := _glibc():
         # It keeps the holes that tensors of many sizes leave, and a long run would grow by gigabytes.
         glibc.malloc_trim(0)

@@ -15,8 +15,8 @@ from hubmodels.models.corrector.runtime import Runtime
 from hubmodels.models.engine.packing import like_lengths
 from hubmodels.models.engine.workers import in_parallel, worker_count
 
-# Each step reads all the weights, so larger batches are quicker. This takes about 200 MB a core in Flan-T5-base.
-_BATCH_TOKENS = 700
+# Each step reads all the weights, so larger batches are quicker. This takes about 150 MB a core in Flan-T5-base.
+_BATCH_TOKENS = 550
 _LONGEST_GUESS = 7
 # A guessed token is wasted if one before it is wrong, so a guess ends where that grows likely.
 _LEAST_CHANCE = 0.5
