@@ -2,29 +2,23 @@ import subprocess
 import sys
 
 PROGRAM = """
-import gc, weakref
+import weakref
 from hubmodels.core import memory
 
-class Cycle:
+class Batch:
     def __init__(self):
         self.own = self
 
-def is_collected():
-    cycle = weakref.ref(Cycle())
-    kept = [[] for _ in range(50_000)]
-    return cycle() is None
-
 memory.tune_for_marking()
-print(is_collected())
-memory.tidy_after_batch()
-print(is_collected())
-batch = Cycle()
-gc.collect()
-batch = weakref.ref(batch)
-memory.tidy_after_batch()
-print(batch() is None)
+for _ in range(2):
+    memory.settle()
+    batch = weakref.ref(Batch())
+    loaded = [[] for _ in range(50_000)]
+    print(batch() is None)
+    memory.tidy_after_batch()
+    print(batch() is None)
 """
 
 
-def test_garbage_is_left_alone_while_loading_and_collected_once_marking_has_begun():
-    assert subprocess.check_output([sys.executable, "-c", PROGRAM]).split() == [b"False", b"True", b"True"]
+def test_garbage_is_left_alone_while_loading_and_collected_after_each_batch():
+    assert subprocess.check_output([sys.executable, "-c", PROGRAM]).split() == [b"False", b"True"] * 2

@@ -11,7 +11,7 @@ from hubmodels.assessment.comparisons import with_comparisons
 from hubmodels.assessment.records import Assessment
 from hubmodels.assessment.templates import leave_template_alone
 from hubmodels.core.errors import InputError
-from hubmodels.core.memory import tidy_after_batch
+from hubmodels.core.memory import settle, tidy_after_batch
 from hubmodels.core.registry import KINDS
 from hubmodels.core.scales import EFFORTS, MODES, OUTPUTS, Scale, weak_notice
 from hubmodels.correction.predictor import Corrected
@@ -24,7 +24,7 @@ from hubmodels.text.parsing import ParsedText
 from hubmodels.text.profile import Profile
 
 # Enough sentences to fill the corrector's batches, and few enough to show progress.
-_BATCH_CHARACTERS = 15_000
+_BATCH_CHARACTERS = 12_000
 # The corrector goes last: it waits for its tagger, and the essays are encoded meanwhile.
 _MODELS = {"cefr": "cefr", "scores": "scorer", "edits": "corrector"}
 _FIRST_ESSAY = "Last summer my sister and I goes to the sea. We swam every day, and it was wonderfull."
@@ -98,14 +98,17 @@ class Assessor:
     ) -> Iterator[list[Assessment]]:
         """The networks read the next batch while this one is explained and written out."""
         self._check(only, mode, effort)
+        settle()
         started = (self._start(batch, only) for batch in documents)
         for batch, _ in pairwise(chain(started, [_Started([], [], [])])):
-            yield list(self._finish(batch, only, mode, effort))
+            records = list(self._finish(batch, only, mode, effort))
             tidy_after_batch()
+            yield records
 
     def correct(self, texts: Iterable[str], mode: str = "minimal", effort: str = "quick") -> Iterator[str]:
         """Only the corrected texts, with no explanations. One that cannot be assessed comes back as it is."""
         self._check(["edits"], mode, effort)
+        settle()
         for batch in batches(Document("", text) for text in texts):
             usable = [document.text for document in batch if not self.refusal(document.text)]
             found = self.models[EFFORTS[effort]].correct(usable, mode) if usable else []

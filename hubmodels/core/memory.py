@@ -6,10 +6,10 @@ import platform
 
 # Loading makes over a million objects and almost no garbage. Looking for it would take a sixth of the time.
 _OBJECTS_WHILE_LOADING = 2_000_000
-_OBJECTS_AFTERWARDS = 10_000
+_OBJECTS_AFTERWARDS = 300_000
 # Keep some freed memory, or each large tensor is fetched from the system afresh, and share it among the threads.
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
-_MALLOC_SETTINGS = {_M_TRIM_THRESHOLD: 64 << 20, _M_MMAP_THRESHOLD: 32 << 20, _M_ARENA_MAX: 1}
+_MALLOC_SETTINGS = {_M_TRIM_THRESHOLD: 32 << 20, _M_MMAP_THRESHOLD: 8 << 20, _M_ARENA_MAX: 1}
 
 
 def tune_for_marking() -> None:
@@ -20,12 +20,16 @@ def tune_for_marking() -> None:
             glibc.mallopt(setting, value)
 
 
-def tidy_after_batch() -> None:
+def settle() -> None:
+    """Once the libraries are imported, and before any batch is read: what exists now is never looked at again."""
     if gc.get_threshold()[0] == _OBJECTS_WHILE_LOADING:
         gc.freeze()
         gc.set_threshold(_OBJECTS_AFTERWARDS)
-    elif gc.get_freeze_count():
-        gc.collect()  # A batch lives too long for Python's frequent collections, and leaves 20 MB in cycles.
+
+
+def tidy_after_batch() -> None:
+    if gc.get_threshold()[0] == _OBJECTS_AFTERWARDS:
+        gc.collect()  # A batch outlives Python's frequent collections, and leaves 20 MB in cycles.
     if glibc := _glibc():
         # It keeps the holes that tensors of many sizes leave, and a long run would grow by gigabytes.
         glibc.malloc_trim(0)

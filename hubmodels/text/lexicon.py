@@ -96,7 +96,7 @@ def in_american_spelling(text: str) -> str:
     return re.sub(r"\b[a-z]{3,30}\b", lambda word: _american_spelling(word[0]), text)
 
 
-@lru_cache(100_000)
+@lru_cache(20_000)
 def _american_spelling(word: str) -> str:
     other = american(word)
     is_rival = other != word and word in _word_list() and zipf(other) >= zipf(word) - _RIVAL_ZIPF_GAP
@@ -110,7 +110,7 @@ def are_spelling_variants(first: str, second: str) -> bool:
     return is_word(first) and is_word(second)
 
 
-@lru_cache(100_000)
+@lru_cache(20_000)
 def zipf(word: str) -> float:
     """Frequency in general English: 7 for "the", 3 for one in a million, 0 for unseen."""
     return zipf_frequency(word, "en")
@@ -121,7 +121,7 @@ def is_ordinary_word(word: str) -> bool:
     return word.lower().partition("'")[0].removesuffix("n" if "n't" in word else "") in _word_list()
 
 
-@lru_cache(100_000)
+@lru_cache(20_000)
 def is_word(word: str) -> bool:
     """True if `word` is spelt as an English word or a well-known name is, whatever its case."""
     lower = word.lower().removesuffix("'s")

@@ -35,7 +35,7 @@ class Gap:
     is_name: bool = False
 
 
-@lru_cache(100_000)
+@lru_cache(20_000)
 def is_unknown(word: str) -> bool:
     """Not in the word list or, in lower case, there only as a letter, a name or a rarity that no learner means."""
     if not is_word(word) or not word.islower():

@@ -52,10 +52,10 @@ def _marking(store: Store, assignment: Assignment, submissions: Submissions) -> 
 def marked_class(store: Store, assignment_id: int, notices: Sequence[str] = ()) -> tuple[Marking, list[Assessment]]:
     """The records are finished, and in the order of the store's essays. They lack their vocabulary profiles."""
     with store.snapshot():
+        graded = graded_class(store, assignment_id)  # First, so that its copy of the class is gone before ours is read.
         essays = store.essays(assignment_id, has_profiles=False)
         marking, drafts = _to_write(store, store.assignment(assignment_id), essays, notices)
         essays = [following(essay, drafts.get(essay.id)) for essay in essays]
-        graded = graded_class(store, assignment_id)
     records = [
         finished(marking, graded.record(essay), drafts.get(essay.id), place) for place, essay in enumerate(essays)
     ]

@@ -27,7 +27,7 @@ _CHECKS = {
 _MISSING = {"P": "A punctuation mark", "Art": "An article", "Prep": "A preposition", "Pron": "A pronoun"}
 
 
-@lru_cache(100_000)
+@lru_cache(20_000)
 def code_of_tag(tag: str, word: str) -> str:
     """`word` is empty for a gap."""
     if tag in _CODES:

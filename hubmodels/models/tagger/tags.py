@@ -39,7 +39,7 @@ def changed(word: str, tag: str) -> str | None:
     return new[0].upper() + new[1:] if new and word[0].isupper() and word.partition("'")[0] != "I" else new
 
 
-@lru_cache(100_000)
+@lru_cache(20_000)
 def _changed(word: str, tag: str) -> str | None:
     if tag == POSSESSIVE:
         return word.removesuffix("s") + "'s"
