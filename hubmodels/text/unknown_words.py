@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import repeat
 
 from rapidfuzz.distance import OSA
-from wordfreq import freq_to_zipf, get_frequency_dict
+from wordfreq import available_languages, cB_to_freq, freq_to_zipf, read_cBpack
 
 from hubmodels.text.disk_cache import disk_cached
 from hubmodels.text.lexicon import is_word, suggest, zipf
@@ -59,12 +60,18 @@ def word_gaps(text: str, *, only_unknown: bool = True) -> Iterator[Gap]:
                 yield Gap(token, tokens[:index], tokens[index + 1 :], is_name(passage, index))
 
 
+def _frequencies(language: str) -> Iterator[tuple[str, float]]:
+    """Straight from the file, since wordfreq would keep each language's list for as long as the program runs."""
+    for centibels, words in enumerate(read_cBpack(available_languages("small")[language])):
+        yield from zip(words, repeat(cB_to_freq(-centibels)))
+
+
 @disk_cached
 def _foreign_frequencies() -> dict[str, str]:
     """By the words' first letters. Each group stays as JSON, which takes a fifth of the memory."""
     groups: dict[str, dict[str, float]] = defaultdict(dict)
     for language in _LANGUAGES:
-        for word, frequency in get_frequency_dict(language, "small").items():
+        for word, frequency in _frequencies(language):
             if frequency > groups[word[:_GROUP_LETTERS]].get(word, _LEAST_FREQUENCY):
                 groups[word[:_GROUP_LETTERS]][word] = frequency
     return {letters: json.dumps(group) for letters, group in groups.items() if group}
