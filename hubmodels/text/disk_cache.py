@@ -9,6 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TypeVar
 
+from hubmodels import __version__
 from hubmodels.core.downloads import cache_folder
 
 Table = TypeVar("Table")
@@ -23,7 +24,8 @@ def disk_cached(compute: Callable[[], Table]) -> Callable[[], Table]:
     def table() -> Table:
         code = Path(compute.__code__.co_filename), Path(__file__).with_name("lexicon.py")
         key = hashlib.sha256(repr([*map(Path.read_bytes, code), *map(version, _SOURCES)]).encode()).hexdigest()
-        path = cache_folder() / "tables" / f"{compute.__module__}.{compute.__name__}.json"
+        # Two installed versions would otherwise replace each other's at every start.
+        path = cache_folder() / "tables" / __version__ / f"{compute.__module__}.{compute.__name__}.json"
         with suppress(OSError, ValueError, KeyError):  # It is absent, half written, or out of date.
             return json.loads(path.read_bytes())[key]
         found = compute()
