@@ -14,7 +14,7 @@ from hubmodels.assessment.task_points import PointFinder
 from hubmodels.assessment.topic import MULTILINGUAL_MODEL, TOPIC_MODEL, TopicModel, sentence_encoder
 from hubmodels.core.downloads import BUNDLED, known_snapshot, model_folder
 from hubmodels.core.errors import ModelUnavailableError
-from hubmodels.core.registry import ALL_KINDS, CAREFUL, KINDS, models_behind
+from hubmodels.core.registry import ALL_KINDS, KINDS, models_behind
 from hubmodels.documents.dictionaries.wordnet import wordnet_folder
 from hubmodels.models.predictor import Predictors
 from hubmodels.text.parsing import english
@@ -40,10 +40,9 @@ class Checkpoints(make_dataclass("Checkpoints", _FIELDS, frozen=True)):  # type:
 
     def fingerprint(self, only: Collection[str]) -> str:
         """Changes with the package's version, any file of the checkpoints behind these outputs, and their bases."""
-        names = [name for output in sorted(only) for name in models_behind([output])]
         # The version stands for the bundled careful corrector, so that a change of effort makes no result stale.
-        if "edits" in only and self.careful != BUNDLED / CAREFUL.name:
-            names.append(CAREFUL.name)
+        effort = "quick" if self.careful == BUNDLED / "careful" else "careful"
+        names = (name for output in sorted(only) for name in models_behind([output], effort))
         digest = hashlib.sha256(hubmodels.__version__.encode())
         for folder in (model_folder(checkpoint) for name in names for checkpoint in self.of(name)):
             for path in sorted([*folder.rglob("*.safetensors"), *folder.glob("*.json")]):

@@ -57,7 +57,9 @@ class EngineBatch:
 
     def _make_room(self, tokens: int) -> None:
         size = self.past[0].shape[2]
-        for index, part in enumerate(self.past) if tokens > size else ():
+        if tokens <= size:
+            return
+        for index, part in enumerate(self.past):
             self.past[index] = np.pad(part, [(0, 0), (0, 0), (0, padded(tokens + _ROOM_AHEAD) - size), (0, 0)])
 
     def keep(self, sentences: Sequence[int]) -> None:

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-import torch
 from scipy.special import expit, softmax
 
 from hubmodels.core.devices import best_device
@@ -16,9 +15,10 @@ from hubmodels.core.registry import Kind
 from hubmodels.models.engine.memory import Memory
 from hubmodels.models.engine.sessions import converted, uses_engine
 from hubmodels.models.predictor import Chosen, Predictor, Reading, checkpoint_folder
-from hubmodels.models.tagger.graph import Inputs, Logits, convert, in_engine
+from hubmodels.models.tagger.graph import convert
 from hubmodels.models.tagger.modeling_tagger import TaggerModel
 from hubmodels.models.tagger.processing_tagger import TaggerProcessor
+from hubmodels.models.tagger.runtime import Inputs, Logits, in_engine, in_torch
 from hubmodels.text.passages import Passage, passages
 
 Network = Callable[[Sequence[Inputs]], list[Logits]]
@@ -79,7 +79,7 @@ class TaggerPredictor(Predictor[Detected]):
     @cached_property
     def network(self) -> Network:
         if not (self.folder and uses_engine(best_device())):
-            return partial(_in_torch, self.model)
+            return partial(in_torch, self.model)
         sources = [self.folder, *map(model_folder, self.bases)]
         sessions = converted(convert, lambda: (TaggerModel.from_pretrained(self.folder), self.processor), sources)
         return partial(Memory[Inputs, Logits](_REMEMBERED_WINDOWS).results, work=partial(in_engine, sessions))
@@ -104,13 +104,6 @@ class TaggerPredictor(Predictor[Detected]):
                 for token, doubt in zip(passage.tokens, verdict.doubts, strict=False)
             ]
         )
-
-
-@torch.inference_mode()
-def _in_torch(model: TaggerModel, windows: Sequence[Inputs]) -> list[Logits]:
-    """One by one, so that no window can sway another."""
-    outputs = (model(*(torch.tensor([row], device=model.device) for row in inputs)) for inputs in windows)
-    return [(one.word_logits[0].float().cpu().numpy(), one.gap_logits[0].float().cpu().numpy()) for one in outputs]
 
 
 def _shares(logits: np.ndarray) -> np.ndarray:

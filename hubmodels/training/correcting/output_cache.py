@@ -17,8 +17,8 @@ from hubmodels.core.downloads import model_folder
 from hubmodels.correction.careful import CarefulPredictor
 from hubmodels.correction.predictor import CorrectorPredictor
 from hubmodels.models.corrector.processing_corrector import Rewrite
-from hubmodels.models.tagger.graph import Inputs, Logits
 from hubmodels.models.tagger.predictor import Network
+from hubmodels.models.tagger.runtime import Inputs, Logits
 
 Greedy = Callable[..., list[Rewrite]]
 # A run that is stopped loses no more than these.
