@@ -10,12 +10,25 @@ import torch
 from accelerate.utils import parse_flag_from_env
 
 log = logging.getLogger(__name__)
-# The weights in float32, and a batch.
-_LEAST_FREE_GB = 3
+# In float32 the quick models' weights take 3.7 GB, and the larger T5's 3.1. The rest is for batches.
+_LEAST_FREE_GB = 5
+_GB_WITH_CAREFUL = 9
 
 
 def best_device() -> torch.device:
     return torch.device("cpu" if on_cpu() else "cuda")
+
+
+def careful_device() -> torch.device:
+    """Many a laptop's GPU holds the quick models, but not the larger T5 beside them."""
+    if on_cpu():
+        return best_device()
+    # The quick models may be loaded already.
+    room = (torch.cuda.mem_get_info()[0] + torch.cuda.memory_reserved()) / 1e9
+    if room >= _GB_WITH_CAREFUL:
+        return best_device()
+    log.warning("Careful effort uses the CPU, since the GPU has %.1f GB free and it needs %d.", room, _GB_WITH_CAREFUL)
+    return torch.device("cpu")
 
 
 @cache

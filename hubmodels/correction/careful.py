@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from hubmodels.core.devices import careful_device
 from hubmodels.correction.corrector import Correction, Corrector, consult
 from hubmodels.correction.decision import Decision
 from hubmodels.correction.faithfulness import keeps_meaning
@@ -15,6 +16,7 @@ from hubmodels.correction.reading_back import ReadBack
 from hubmodels.correction.resolver import edits_of
 from hubmodels.models.predictor import Reading
 from hubmodels.text.edits import apply_edits
+from hubmodels.text.unknown_words import word_gaps
 
 _NAME = "careful"
 # A rewrite is printed as a model to follow, so none of its words may be doubted even this much.
@@ -56,7 +58,10 @@ class CarefulCorrector(Corrector):
         is_new = sentence.words_after(*proposals) != sentence.words_after(*decision.proposals)
         if not (proposals and is_new and allows(sentence, proposals)):
             return None
-        if not keeps_meaning(sentence.rewritten(decision.proposals), sentence.rewritten(proposals)):
+        rewrite = sentence.rewritten(proposals)
+        if not keeps_meaning(sentence.rewritten(decision.proposals), rewrite):
+            return None
+        if any(not gap.is_name for gap in word_gaps(rewrite)):  # The readers do not check spelling.
             return None
         read_back = ReadBack.of(sentence, proposals)
         if not read_back.corrected.opinions:
@@ -69,6 +74,8 @@ class CarefulCorrector(Corrector):
 
 class CarefulPredictor(CorrectorPredictor):
     """A second checkpoint of the corrector's kind, which works after the owner's own corrector."""
+
+    _chosen_device = staticmethod(careful_device)
 
     @cached_property
     def corrector(self) -> CarefulCorrector:

@@ -56,6 +56,14 @@ def test_a_rewrite_must_read_back_clean_and_keep_the_meaning(rewrite, is_offered
     assert (sentence.state, sentence.rewrite) == ("unfinished", rewrite if is_offered else None)
 
 
+@pytest.mark.parametrize(("person", "is_offered"), [("my grandmuther", False), ("my friend Zorbela", True)])
+def test_a_rewrite_may_hold_an_unknown_name_but_no_misspelling(person, is_offered):
+    written = f"It will be pleasure for {person}."
+    rewrite = f"It will be pleasant for {person}."
+    (sentence,) = carefully(written, {written: rewrite}, makes_edits=False).sentences
+    assert sentence.rewrite == (rewrite if is_offered else None)
+
+
 def test_the_bundled_checkpoint_is_tuned_to_follow_the_quick_one_on_a_pinned_base():
     config = CorrectorConfig.from_pretrained(BUNDLED / "careful")
     assert config.follows_quick

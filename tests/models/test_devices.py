@@ -13,12 +13,13 @@ from transformers import AutoModel, pipeline
 from hubmodels.core import devices
 from hubmodels.core.errors import InputError
 from hubmodels.models.base import load_strictly
+from hubmodels.models.predictor import Predictors
 from hubmodels.training.running.loop import Settings, fit
 
 
 @pytest.fixture
 def computer(monkeypatch):
-    def make(is_available=True, has_driver=True, free=8e9, kernel_error=None):
+    def make(is_available=True, has_driver=True, free=8e9, held=0, kernel_error=None):
         def ones(*shape, device):
             if kernel_error:
                 raise RuntimeError(kernel_error)
@@ -28,7 +29,8 @@ def computer(monkeypatch):
         monkeypatch.setattr(torch, "ones", ones)
         monkeypatch.setattr(torch.cuda, "is_available", lambda: is_available)
         monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
-        monkeypatch.setattr(torch.cuda, "mem_get_info", lambda device: (free, 8e9))
+        monkeypatch.setattr(torch.cuda, "mem_get_info", lambda device=None: (free, 8e9))
+        monkeypatch.setattr(torch.cuda, "memory_reserved", lambda: held)
 
     for name in ("ACCELERATE_USE_CPU", "CUDA_VISIBLE_DEVICES"):
         monkeypatch.delenv(name, raising=False)
@@ -44,13 +46,21 @@ def computer(monkeypatch):
         ({"is_available": False, "has_driver": False}, "cpu", None),
         ({"is_available": False}, "cpu", "this build of PyTorch cannot use"),
         ({"kernel_error": "CUDA error: no kernel image\nMore."}, "cpu", "(CUDA error: no kernel image)"),
-        ({"free": 1.5e9}, "cpu", "1.5 GB free"),
+        ({"free": 3.5e9}, "cpu", "3.5 GB free"),  # A card of 4 GB, which the weights alone would overfill.
     ],
 )
 def test_an_unusable_gpu_is_passed_over_with_one_message(answers, device, cause, computer, caplog):
     computer(**answers)
     assert [devices.best_device().type for _ in range(2)] == [device] * 2
     assert [cause in message for message in caplog.messages] == ([True] if cause else [])
+
+
+@pytest.mark.parametrize(("free", "held", "device"), [(10e9, 0, "cuda"), (7e9, 3e9, "cuda"), (5.5e9, 0, "cpu")])
+def test_careful_effort_takes_the_cpu_if_only_the_quick_models_fit_the_gpu(free, held, device, computer, caplog):
+    computer(free=free, held=held)
+    models = Predictors()
+    assert (models["corrector"].device.type, models["careful"].device.type) == ("cuda", device)
+    assert ("Careful effort uses the CPU" in caplog.text) == (device == "cpu")
 
 
 AGREEING = """
