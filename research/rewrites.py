@@ -13,7 +13,7 @@ from hubmodels.metrics.figures import counted_share, table, write_section
 from hubmodels.models.predictor import Reading
 from hubmodels.text.edits import apply_edits
 from hubmodels.training.correcting.output_cache import cache_outputs
-from hubmodels.training.data.correction_sets import load_held_out
+from hubmodels.training.data.correction_sets import load_m2
 from hubmodels.training.running.options import data_parser
 from research.labels import faults_or_ask
 
@@ -32,7 +32,7 @@ def main() -> None:
     parser.add_argument("--read", action="store_true")
     options = parser.parse_args()
     predictor = cache_outputs(CarefulPredictor([BUNDLED / "careful"], best_device()), options.cache)
-    texts = load_held_out(options.data, "calibration").texts  # The rewrites' limits were set on dev.
+    texts = [text for level in "ABC" for text in load_m2(options.data, f"wi-{level}").texts]
     offered = []
     corrected = []
     for text, found in zip(texts, predictor.corrections(list(map(Reading, texts))), strict=True):
