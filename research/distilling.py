@@ -69,7 +69,16 @@ def _train(options: Namespace) -> None:
             unfinished = folder.with_suffix(".partial")
             places = ["--data", folder.with_suffix(".jsonl"), "--start-from", BUNDLED / name, "--out", unfinished]
             recipe.main([*map(str, places), "--learning-rate", _LEARNING_RATE, *own])
+            if recipe is corrector:
+                _refit_combiner(unfinished, options)
             unfinished.rename(folder)
+
+
+def _refit_combiner(folder: Path, options: Namespace) -> None:
+    places = ["--data", options.data, "--cache", options.cache, "--start-from", folder, "--out", folder]
+    corrector.main(
+        [*map(str, places), "--tagger", str(options.out / "tagger"), "--epochs", "0", "--tune", "confidence"]
+    )
 
 
 def _likely(sentence: Sentence, proposer: str) -> list[Edit]:
