@@ -62,23 +62,25 @@ def _write_tables(options: Namespace) -> None:
         (options.out / f"{name}.jsonl").write_text("".join(json.dumps(pair._asdict()) + "\n" for pair in pairs))
 
 
+def _continuing(name: str, options: Namespace, out: Path) -> list[str]:
+    places = ["--data", options.out / f"{name}.jsonl", "--start-from", BUNDLED / name, "--out", out]
+    return [*map(str, places), "--learning-rate", _LEARNING_RATE]
+
+
 def _train(options: Namespace) -> None:
-    for name, recipe, own in (("tagger", tagger, []), ("corrector", corrector, ["--shortlist", "3000"])):
-        folder = options.out / name
-        if not folder.exists():
-            unfinished = folder.with_suffix(".partial")
-            places = ["--data", folder.with_suffix(".jsonl"), "--start-from", BUNDLED / name, "--out", unfinished]
-            recipe.main([*map(str, places), "--learning-rate", _LEARNING_RATE, *own])
-            if recipe is corrector:
-                _refit_combiner(unfinished, options)
-            unfinished.rename(folder)
-
-
-def _refit_combiner(folder: Path, options: Namespace) -> None:
-    places = ["--data", options.data, "--cache", options.cache, "--start-from", folder, "--out", folder]
-    corrector.main(
-        [*map(str, places), "--tagger", str(options.out / "tagger"), "--epochs", "0", "--tune", "confidence"]
-    )
+    new_tagger = options.out / "tagger"
+    if not new_tagger.exists():
+        unfinished = new_tagger.with_suffix(".partial")
+        tagger.main(_continuing("tagger", options, unfinished))
+        unfinished.rename(new_tagger)
+    new_corrector = options.out / "corrector"
+    if not new_corrector.exists():
+        unfinished = new_corrector.with_suffix(".partial")
+        corrector.main([*_continuing("corrector", options, unfinished), "--shortlist", "3000"])
+        sources = ["--data", options.data, "--cache", options.cache, "--tagger", new_tagger]
+        in_place = ["--start-from", unfinished, "--out", unfinished]
+        corrector.main([*map(str, sources + in_place), "--epochs", "0", "--tune", "confidence"])
+        unfinished.rename(new_corrector)
 
 
 def _likely(sentence: Sentence, proposer: str) -> list[Edit]:

@@ -9,7 +9,6 @@ from importlib import import_module
 import pytest
 import torch
 from accelerate.state import AcceleratorState
-from safetensors.torch import load_file
 from transformers import pipeline
 
 import hubmodels
@@ -17,6 +16,7 @@ from hubmodels.core import devices
 from hubmodels.core.registry import KINDS
 from hubmodels.models.corrector.decoding import Rewriter
 from hubmodels.training.running import loop
+from tests.training.runs import dev_losses, flat_weights, recipe_arguments
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA GPU")]
 
@@ -48,8 +48,7 @@ def arguments(made_up_data, tiny_roberta, tiny_t5, tmp_path):
     }
 
     def arguments(name, out, *extra):
-        common = ["--data", made_up_data, "--cache", tmp_path / "cache", "--out", tmp_path / out, "--tracker", "jsonl"]
-        return list(map(str, [*common, *own[name], *extra]))
+        return recipe_arguments(made_up_data, tmp_path, out, *own[name], *extra)
 
     return arguments
 
@@ -66,13 +65,11 @@ def python(*arguments, **environment):
 
 
 def weights(folder):
-    files = sorted(folder.rglob("*.safetensors"))
-    return torch.cat([weight.float().flatten() for file in files for _, weight in sorted(load_file(file).items())])
+    return flat_weights(sorted(folder.rglob("*.safetensors")))
 
 
 def best_dev_loss(folder):
-    lines = map(json.loads, (folder / "log.jsonl").read_text().splitlines())
-    return min(line["dev_loss"] for line in lines if "dev_loss" in line)
+    return min(dev_losses(folder))
 
 
 @pytest.mark.parametrize("name", RECIPES)

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 import torch
-from safetensors.torch import load_file
 
 import hubmodels
+from tests.training.runs import dev_losses, flat_weights, lines, recipe_arguments
 
 pytestmark = pytest.mark.slow
 
@@ -47,8 +47,7 @@ def job(folder, made_up_data, tiny_roberta, tiny_t5):
     }
 
     def job(name, out, *extra):
-        common = ["--data", made_up_data, "--cache", folder / "cache", "--out", folder / out, "--tracker", "jsonl"]
-        return list(map(str, [f"training.recipes.{name}", *common, *own[name], *extra]))
+        return [f"training.recipes.{name}", *recipe_arguments(made_up_data, folder, out, *own[name], *extra)]
 
     return job
 
@@ -75,15 +74,7 @@ def runs(folder, job, tiny_gpt2):
 
 def weights(folder):
     (file,) = folder.rglob("*.safetensors")
-    return torch.cat([weight.float().flatten() for _, weight in sorted(load_file(file).items())])
-
-
-def lines(path):
-    return [json.loads(line) for line in path.read_text().splitlines()]
-
-
-def dev_losses(folder):
-    return [line["dev_loss"] for line in lines(folder / "log.jsonl") if "dev_loss" in line]
+    return flat_weights([file])
 
 
 @pytest.mark.parametrize("name", MODELS)
