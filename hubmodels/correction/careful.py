@@ -75,7 +75,7 @@ class CarefulCorrector(Corrector):
 class CarefulPredictor(CorrectorPredictor):
     """A second checkpoint of the corrector's kind, which works after the owner's own corrector."""
 
-    _chosen_device = staticmethod(careful_device)
+    default_device = staticmethod(careful_device)
 
     @cached_property
     def corrector(self) -> CarefulCorrector:

@@ -8,7 +8,6 @@ from typing import Any, Self
 
 import torch
 
-from hubmodels.core.devices import best_device
 from hubmodels.core.downloads import BUNDLED
 from hubmodels.core.errors import InputError
 from hubmodels.core.registry import Kind
@@ -53,7 +52,6 @@ class CorrectorPredictor(Predictor[Corrected]):
     """Joins the checkpoints `rewriters`, an ensemble if there are several, to the tagger and the speller."""
 
     result = Corrected
-    _chosen_device = staticmethod(best_device)
 
     def __init__(self, rewriters: Sequence[str | Path], device: torch.device, **helpers: str | Path) -> None:
         self.checkpoints = rewriters
@@ -70,7 +68,7 @@ class CorrectorPredictor(Predictor[Corrected]):
         for name in names if isinstance(names, list | tuple) else [names]:
             with checkpoint_folder(kind, name) as folder:
                 folders.append(folder)
-        return cls(folders, cls._chosen_device())
+        return cls(folders, cls.default_device())
 
     @classmethod
     def from_model(cls, model: Any, processor: Any) -> Self:

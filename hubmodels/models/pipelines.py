@@ -7,7 +7,6 @@ from typing import Any
 
 from transformers import AutoProcessor, Pipeline
 
-from hubmodels.core.devices import best_device
 from hubmodels.core.errors import InputError
 from hubmodels.core.registry import CAREFUL, KINDS
 from hubmodels.text.screening import cautions, language_warnings, refusal
@@ -29,11 +28,11 @@ class BatchPipeline(Pipeline):
         kind = next(kind for kind in KINDS.values() if kind.task == task)
         if model.config.model_type != (wanted := kind.model_class.config_class.model_type):
             raise InputError(f"This task needs a {wanted} model, not {model.config.model_type}.")
+        kind = CAREFUL if getattr(model.config, "follows_quick", False) else kind
         if kwargs.get("device") is None and not getattr(model, "hf_device_map", None):
-            kwargs["device"] = best_device() if model.device.type == "cpu" else model.device
+            kwargs["device"] = kind.predictor_class.default_device() if model.device.type == "cpu" else model.device
         super().__init__(model, task=task, **kwargs)
         self.processor: Any = self.processor or AutoProcessor.from_pretrained(model.name_or_path)
-        kind = CAREFUL if getattr(model.config, "follows_quick", False) else kind
         self.predictor = kind.predictor_class.from_model(self.model, self.processor)
 
     def __call__(

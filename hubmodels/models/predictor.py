@@ -64,6 +64,7 @@ class Predictor(Generic[Result]):
     gives_marks: ClassVar[bool] = False
     # Otherwise a text is not refused for having too few English words, as a list of misspellings has.
     needs_english: ClassVar[bool] = True
+    default_device = staticmethod(best_device)
 
     def __init__(self, model: Any, processor: Any) -> None:
         self.model = model
@@ -77,7 +78,7 @@ class Predictor(Generic[Result]):
     @classmethod
     def load(cls, kind: Kind, chosen: Chosen) -> Self:
         with checkpoint_folder(kind, chosen[kind.name]) as folder:
-            model = kind.model_class.from_pretrained(folder).to(best_device())
+            model = kind.model_class.from_pretrained(folder).to(cls.default_device())
             return cls.from_model(model, kind.processor_class.from_pretrained(folder))
 
     @classmethod

@@ -12,6 +12,7 @@ from transformers import AutoModel, pipeline
 
 from hubmodels.core import devices
 from hubmodels.core.errors import InputError
+from hubmodels.models import BUNDLED, CorrectorConfig, CorrectorModel
 from hubmodels.models.base import load_strictly
 from hubmodels.models.predictor import Predictors
 from hubmodels.training.running.loop import Settings, fit
@@ -61,6 +62,15 @@ def test_careful_effort_takes_the_cpu_if_only_the_quick_models_fit_the_gpu(free,
     models = Predictors()
     assert (models["corrector"].device.type, models["careful"].device.type) == ("cuda", device)
     assert ("Careful effort uses the CPU" in caplog.text) == (device == "cpu")
+
+
+def test_a_pipeline_also_keeps_the_careful_model_off_a_small_gpu(computer, caplog):
+    config = CorrectorConfig.from_pretrained(BUNDLED / "careful", d_model=8, d_ff=8, num_layers=1, num_decoder_layers=1)
+    config.name_or_path = str(BUNDLED / "careful")
+    model = CorrectorModel(config)
+    computer(free=5.5e9)
+    assert pipeline("grammar-correction", model).device.type == "cpu"
+    assert "Careful effort uses the CPU" in caplog.text
 
 
 AGREEING = """
