@@ -122,6 +122,19 @@ def test_a_table_can_replace_the_corpora(graded_essays, tmp_path, capsys):
     assert "9 is not from 1 to 5" in capsys.readouterr().err
 
 
+def test_averaging_ends_halfway_between_the_old_weights_and_the_new(made_up_data, tiny_t5, tmp_path):
+    common = ["--data", str(made_up_data), "--pairs", "8", "--learning-rate", "0.05", "--tune"]
+    corrector.main([*common, "--out", str(tmp_path / "old"), "--base-model", tiny_t5, "--rank", "2"])
+    continuing = [*common, "--start-from", str(tmp_path / "old")]
+    corrector.main([*continuing, "--out", str(tmp_path / "new")])
+    corrector.main([*continuing, "--out", str(tmp_path / "mean"), "--average"])
+    old, new, mean = (
+        load_file(tmp_path / name / "left_to_right/adapter_model.safetensors") for name in ("old", "new", "mean")
+    )
+    assert max((new[name] - old[name]).abs().max() for name in old) > 0.02
+    torch.testing.assert_close(mean, {name: (old[name] + new[name]) / 2 for name in old}, atol=1e-3, rtol=0)
+
+
 def test_full_fine_tuning_changes_every_layer_and_stands_alone(made_up_data, tiny_t5, tmp_path):
     common = ["--data", str(made_up_data), "--pairs", "8", "--batch-tokens", "40", "--dropout", "0.1", "--tune"]
     corrector.main([*common, "--out", str(tmp_path / "small"), "--base-model", tiny_t5, "--rank", "2"])

@@ -2,7 +2,7 @@
 
 import logging
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
@@ -136,6 +136,15 @@ class AdapterTrainer:
             dev_batches=dev_batches,
             checkpoint=checkpoint,
         )
+
+    def trained_weights(self) -> dict[str, torch.Tensor]:
+        """A copy of those that training changes."""
+        return {name: weight.detach().clone() for name, weight in self.model.named_parameters() if weight.requires_grad}
+
+    def average_with(self, earlier: Mapping[str, torch.Tensor]) -> None:
+        now = self.trained_weights()
+        means = {name: (weight + earlier[name].to(weight.device)) / 2 for name, weight in now.items()}
+        self.model.load_state_dict(means, strict=False)
 
     def save(self, folder: Path) -> None:
         if self.accelerator.is_main_process and self.whole_config:

@@ -95,12 +95,15 @@ class AdapterLearner:
             compile_kernels=options.compile,
             shortlist=options.shortlist,
         )
+        earlier = trainer.trained_weights() if options.average else {}
         trainer.train(
             [list(map(self._oriented, stage)) for stage in stages],
             list(map(self._oriented, self.dev)),
             Settings(options.learning_rate, seed=options.seed + self.passes),
             checkpoint_file(options, f"{self.adapter}-{self.passes}"),
         )
+        if earlier:
+            trainer.average_with(earlier)
         trainer.save(self.folder)
         self.passes += 1
 
@@ -218,6 +221,7 @@ def corrector_parser() -> ArgumentParser:
     parser.add_argument("--dropout", type=float, default=0.0, help="in T5's own layers")
     parser.add_argument("--pairs", type=int, help="train on this many pairs in each epoch, added ones included")
     parser.add_argument("--skip-pairs", type=int, default=0, help="with --pairs: leave out those of earlier runs")
+    parser.add_argument("--average", action="store_true", help="keep the mean of the old weights and the new")
     parser.add_argument("--broken", type=int, default=0, help="add this many sentences that the rules have broken")
     parser.add_argument("--keep-unchanged", type=float, default=0.2, help="share of the correct sentences to use")
     parser.add_argument("--compile", action="store_true", help="faster on a CPU; needs a C++ compiler")
@@ -249,6 +253,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         parser.error("--full writes one whole model, so it has no right-to-left adapter, error generator or --compile")
     if options.skip_pairs < 0 or (options.skip_pairs and not options.pairs):
         parser.error("--skip-pairs goes with --pairs, and cannot be negative")
+    if options.average and not options.start_from:
+        parser.error("--average needs the old weights: give --start-from")
     if options.batch_tokens < 1 or not 0 <= options.dropout < 1:
         parser.error("--batch-tokens must be positive, and --dropout from 0 to below 1")
     if (options.tune or options.broken) and not options.data.is_dir():
