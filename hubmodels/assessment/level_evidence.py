@@ -63,7 +63,7 @@ def _words(record: Assessment, is_clean: IsClean) -> list[str]:
             by_level.setdefault(word.level, {})[record.text[word.start : word.end].lower()] = None
     lines = []
     for level, found in sorted(by_level.items(), reverse=True)[:2]:
-        more = f" and {len(found) - _WORDS_SHOWN} more" if len(found) > _WORDS_SHOWN else ""
+        more = f" (and {len(found) - _WORDS_SHOWN} more)" if len(found) > _WORDS_SHOWN else ""
         lines.append(f"{level}: {', '.join(list(found)[:_WORDS_SHOWN])}{more}")
     return lines
 

@@ -71,7 +71,8 @@ def flags_at(sentence: Sentence, places: Mapping[int, float | None]) -> list[Fla
         if run and place - 1 in places and "Sp" not in (flag.code, run[-1].code):
             start = run[-1].start
             confidence = confidence and max(confidence, run[-1].confidence or 0)
-            wording = f"Check “{' '.join(text[start : flag.end].split())}”."
+            words = " ".join(text[start : flag.end].split())
+            wording = f"Check the words and their order in “{words.rstrip('.,;:!? ') or words}”."
             run[-1] = Flag(start, flag.end, "R:OTHER", wording, code="WW", confidence=confidence)
         else:
             run.append(flag)

@@ -18,7 +18,7 @@ from hubmodels.models import CorrectorConfig
 from hubmodels.models.predictor import Predictors, Reading
 from hubmodels.text.edits import apply_edits
 from hubmodels.training.correcting.tuning import fitted
-from tests.correction.proposers import Scripted, corrected, doubting, offering
+from tests.correction.proposers import Scripted, corrected, doubting, network, offering
 
 
 def test_any_number_of_proposers_each_add_their_edits():
@@ -83,6 +83,13 @@ def test_a_sure_error_with_no_sure_fix_is_a_flag_with_a_code():
     text = "She go out with nice Tom and does mistakes."
     (found,) = Corrector(proposers, weights=weights).minimal([Reading(text)])
     assert [(text[flag.start : flag.end], flag.code) for flag in found.flags] == [("does", "WW")]
+
+
+def test_a_doubted_stretch_is_one_flag_that_quotes_its_words_alone():
+    proposers = [doubting({"means": 0.9, "it": 0.9, ".": 0.9})]
+    weights = {"places": network(-1.0, doubter_doubt=1)}
+    (found,) = Corrector(proposers, weights=weights).minimal([Reading("Tell me what means it.")])
+    assert [flag.explanation for flag in found.flags] == ["Check the words and their order in “means it”."]
 
 
 def test_the_combiner_learns_what_it_is_shown():

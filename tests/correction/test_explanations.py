@@ -257,3 +257,8 @@ def test_two_verbs_are_two_corrections_though_one_becomes_the_other():
     text = "My kids was very sad because the pool is closed."
     edits = explain_edits(parse(text), [Edit(8, 11, "were"), Edit(38, 40, "was")])
     assert [text[edit.start : edit.end] for edit in edits] == ["was", "is"]
+
+
+def test_a_mark_is_never_said_to_follow_a_word_that_is_removed():
+    found = explained("In my town[ is>][>,] there [>are ]not many parks.")
+    assert any(edit.explanation.startswith("Add a comma after “town”") for edit in found)

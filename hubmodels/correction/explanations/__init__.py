@@ -12,6 +12,7 @@ from hubmodels.correction.explanations.pieces import Piece, cut, joined
 from hubmodels.correction.explanations.wording import instruction
 from hubmodels.rules import RULES, code_for_type
 from hubmodels.rules.forms import share_lemma
+from hubmodels.rules.vocabulary import MARK_NAMES
 from hubmodels.text.edits import Edit, apply_edits
 from hubmodels.text.parsing import ParsedText, parse
 
@@ -34,9 +35,21 @@ def explain_edits(original: ParsedText, edits: Sequence[Edit], corrected: Parsed
     groups = grouped(text, pieces, Matcher(corrected))
     wholes = [joined(text, group.run) for group in groups]
     found = [Edit(piece.start, piece.end, piece.new, confidence=_confidence(piece, edits)) for piece in wholes]
+    kinds = error_types(original, corrected, found)
     return [
         _explained(text, edit, piece, group.match, kind)
-        for edit, piece, group, kind in zip(found, wholes, groups, error_types(original, corrected, found), strict=True)
+        for edit, piece, group, kind in zip(found, _anchored(wholes), groups, kinds, strict=True)
+    ]
+
+
+def _anchored(pieces: Sequence[Piece]) -> list[Piece]:
+    """A mark that is added after removed words is said to follow the word before them."""
+    removed = {piece.end: piece.start for piece in pieces if not piece.new}
+    return [
+        piece._replace(start=removed.get(piece.start, piece.start))
+        if not piece.old and piece.new.strip() in MARK_NAMES
+        else piece
+        for piece in pieces
     ]
 
 
