@@ -26,7 +26,7 @@ _INFERENCE = {"Single": (1, False), "Multi-round": (3, False), "Round-way": (3, 
 _SHARED = ("--shortlist", "3000", "--cap", "0.5", "--n-best", "4", "--tune")
 
 
-def _trained(accelerator: Accelerator, options: Namespace, name: str, *arguments: object) -> Path:
+def trained(accelerator: Accelerator, options: Namespace, name: str, *arguments: object) -> Path:
     folder, unfinished = options.out / name, options.out / f"{name}.partial"
     if not folder.exists():
         common = ("--data", options.data, "--out", unfinished, "--seed", options.seed, *_SHARED)
@@ -37,7 +37,7 @@ def _trained(accelerator: Accelerator, options: Namespace, name: str, *arguments
     return folder
 
 
-def _with_gain(statistics: np.ndarray, baseline: np.ndarray) -> str:
+def with_gain(statistics: np.ndarray, baseline: np.ndarray) -> str:
     if statistics is baseline:
         return percent(gleu, statistics)
     return f"{100 * gleu(statistics):.1f}; gain {percent(lambda a, b: gleu(a) - gleu(b), statistics, baseline)}"
@@ -45,11 +45,11 @@ def _with_gain(statistics: np.ndarray, baseline: np.ndarray) -> str:
 
 def _ablate(accelerator: Accelerator, options: Namespace) -> None:
     first_pass = ("--base-model", options.base_model, "--pairs", options.first_pass)
-    reverse = start = options.start_from or _trained(accelerator, options, "start", *first_pass)
+    reverse = start = options.start_from or trained(accelerator, options, "start", *first_pass)
     second_pass = ("--start-from", start, "--pairs", options.second_pass)
     if not (start / RIGHT_TO_LEFT).exists():
-        reverse = _trained(accelerator, options, "reverse", *second_pass, "--direction", RIGHT_TO_LEFT)
-    folders = {method: _trained(accelerator, options, method, *second_pass, "--boost", method) for method in METHODS}
+        reverse = trained(accelerator, options, "reverse", *second_pass, "--direction", RIGHT_TO_LEFT)
+    folders = {method: trained(accelerator, options, method, *second_pass, "--boost", method) for method in METHODS}
     jfleg, scores = load_jfleg(options.data, "dev"), dict[str, list[np.ndarray]]()
     for method, folder in folders.items():
         shutil.copytree(reverse / RIGHT_TO_LEFT, folder / RIGHT_TO_LEFT, dirs_exist_ok=True)
@@ -63,7 +63,7 @@ def _ablate(accelerator: Accelerator, options: Namespace) -> None:
     scores["none and dual, as an ensemble"] = [fluent_gleu(ensemble, jfleg)]
 
     baseline = scores["none"][0]
-    cells = {name: [_with_gain(statistics, baseline) for statistics in row] for name, row in scores.items()}
+    cells = {name: [with_gain(statistics, baseline) for statistics in row] for name, row in scores.items()}
     rows = [[name, *row, *["–"] * (len(_INFERENCE) - len(row))] for name, row in cells.items()]
     figures = table(["Boost learning", *_INFERENCE], rows)
     print(figures)
