@@ -141,10 +141,11 @@ class AdapterTrainer:
         """A copy of those that training changes."""
         return {name: weight.detach().clone() for name, weight in self.model.named_parameters() if weight.requires_grad}
 
+    @torch.no_grad()
     def average_with(self, earlier: Mapping[str, torch.Tensor]) -> None:
-        now = self.trained_weights()
-        means = {name: (weight + earlier[name].to(weight.device)) / 2 for name, weight in now.items()}
-        self.model.load_state_dict(means, strict=False)
+        for name, old in earlier.items():
+            weight = self.model.get_parameter(name)
+            weight.add_(old.to(weight.device)).div_(2)
 
     def save(self, folder: Path) -> None:
         if self.accelerator.is_main_process and self.whole_config:
