@@ -52,7 +52,7 @@ def test_one_essay(app, page, too_wide):
     assert too_wide(page) == []
 
 
-def test_each_models_tab(app, page, table):
+def test_each_models_tab(page):
     text = "My aunt has been keeping three rabbit."
     open_tab(page, "The models")
     expect(submit(page, "CEFR level", "cefr", text)[1]).to_contain_text("present perfect continuous active")
@@ -75,8 +75,14 @@ def test_each_models_tab(app, page, table):
     expect(page.locator("#dictionary-beside .hm-path").first).to_have_text(re.compile("qhari – .* – machu"))
     expect(page.locator("#dictionary-below tr").nth(1)).to_contain_text(re.compile(r"water\)0\.[5-9]"))
     expect(page.locator("#dictionary-below")).not_to_contain_text("?")
+
+
+def test_a_visitors_own_dictionary_is_read_and_not_kept(app, page, table):
+    open_tab(page, "The models", "Dictionary")
+    page.get_by_label("First word").fill("qhari")
+    page.get_by_label("Second word").fill("machu")
     upload(page, "#dictionary-upload", table("mine.csv", [("qhari", "<b>pebble, rock"), ("machu", "rock")]))
-    expect(page.get_by_label("Your file").first).to_be_checked()
+    expect(page.get_by_label("Your file: mine.csv")).to_be_checked()
     page.get_by_label("Your file").last.check()
     page.locator("#dictionary-submit").click()
     expect(page.locator("#dictionary-beside")).to_contain_text("no vectors to compare with")
