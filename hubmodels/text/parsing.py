@@ -11,6 +11,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from hubmodels.text.normalise import plain
+from hubmodels.text.packed_map import PackedMap
 from hubmodels.text.sentences import sentence_spans
 from hubmodels.text.spacy_model import SPACY_MODEL, spacy_model_folder
 
@@ -39,7 +40,9 @@ class ParsedText:
 def english() -> Language:
     source = SPACY_MODEL if spacy.util.is_package(SPACY_MODEL) else spacy_model_folder()
     # The 700,000 strings are only the names of the vectors, which are looked up by hash.
-    return spacy.load(source, exclude=["senter", "strings"], disable=["ner"])
+    nlp = spacy.load(source, exclude=["senter", "strings"], disable=["ner"])
+    nlp.vocab.vectors.key2row = PackedMap(nlp.vocab.vectors.key2row)
+    return nlp
 
 
 def entity_recogniser() -> Callable[[Doc], Doc]:

@@ -1,6 +1,5 @@
 """The words of a text that are not English, each with the words around it."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -18,7 +17,7 @@ from hubmodels.text.tokens import Token
 
 _LANGUAGES = ("ca", "de", "es", "fr", "id", "it", "nl", "pl", "pt", "ro", "sv", "tr", "vi")
 _LEAST_FREQUENCY = 2e-6
-_GROUP_LETTERS = 4
+_GROUP_LETTERS = 3
 TEXT_SPEAK = {"u": "you", "pls": "please", "plz": "please", "thx": "thanks", "coz": "because", "cuz": "because"}
 _RARE_ZIPF = 3.0
 _COMMON_FOREIGN_ZIPF = 5.0
@@ -68,18 +67,21 @@ def _frequencies(language: str) -> Iterator[tuple[str, float]]:
 
 @disk_cached
 def _foreign_frequencies() -> dict[str, str]:
-    """By the words' first letters. Each group stays as JSON, which takes a fifth of the memory."""
+    """By the words' first letters. Each group is one string, which takes a tenth of the memory."""
     groups: dict[str, dict[str, float]] = defaultdict(dict)
     for language in _LANGUAGES:
         for word, frequency in _frequencies(language):
             if frequency > groups[word[:_GROUP_LETTERS]].get(word, _LEAST_FREQUENCY):
                 groups[word[:_GROUP_LETTERS]][word] = frequency
-    return {letters: json.dumps(group) for letters, group in groups.items() if group}
+    return {
+        letters: "".join(f"\n{word}\t{freq_to_zipf(frequency)}" for word, frequency in group.items())
+        for letters, group in groups.items()
+    }
 
 
 @lru_cache(20_000)
 def foreign_zipf(word: str) -> float:
     """A word's frequency in the Latin-script language that uses it most, or 0 if it is rare in all."""
     word = word.lower()
-    frequency = json.loads(_foreign_frequencies().get(word[:_GROUP_LETTERS], "{}")).get(word)
-    return freq_to_zipf(frequency) if frequency else 0.0
+    _, _, rest = _foreign_frequencies().get(word[:_GROUP_LETTERS], "").partition(f"\n{word}\t")
+    return float(rest.partition("\n")[0] or 0)

@@ -57,6 +57,7 @@ def test_batches_hold_every_text_once_longest_first_and_within_their_size(sizes,
     assert sorted(order) == list(range(len(sizes)))
     assert [sizes[place] for place in order] == sorted(sizes, reverse=True)
     assert all(sum(sizes[place] for place in batch[:-1]) < most for batch in batches)
+    assert all(len(batch) * sizes[batch[0]] <= 1.2 * most for batch in batches if len(batch) > 1)
 
 
 def test_only_what_is_not_remembered_is_worked_out_and_only_once():

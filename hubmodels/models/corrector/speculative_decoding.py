@@ -133,8 +133,7 @@ def _decode_batch(runtimes: Sequence[Runtime], live: list[Hypothesis]) -> None:
     while live:
         written = [[_START, *hypothesis.tokens][:-1] for hypothesis in live]
         fed = [hypothesis.feed() for hypothesis in live]
-        steps = [batch.step(written, fed) for batch in batches]
-        best, scores = _likeliest(steps[0] if len(steps) == 1 else log_softmax(np.mean(steps, 0), -1))
+        best, scores = _likeliest([batch.step(written, fed) for batch in batches])
         row = 0
         for hypothesis, tokens in zip(live, fed, strict=True):
             rows = slice(row, row := row + len(tokens))
@@ -147,8 +146,9 @@ def _decode_batch(runtimes: Sequence[Runtime], live: list[Hypothesis]) -> None:
             batch.keep(kept)
 
 
-def _likeliest(scores: np.ndarray) -> tuple[list[list[int]], list[list[float]]]:
-    """A few passes of argmax are far quicker than a partial sort. They overwrite `scores`."""
+def _likeliest(steps: Sequence[np.ndarray]) -> tuple[list[list[int]], list[list[float]]]:
+    """By the mean of the models' `steps`, which it overwrites. A few passes of argmax beat a partial sort."""
+    scores = steps[0] if len(steps) == 1 else log_softmax(np.mean(steps, 0), -1)
     rows = np.arange(len(scores))
     tokens = []
     found = []

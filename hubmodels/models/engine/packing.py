@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 Tokens = Sequence[Sequence[int]]
 # Padding to whole vector registers adds only zeros to each sum, so a text's batch cannot change its result.
 _SIZE_STEP = 8
+# Attention keeps its padding in memory, so one long text must not pad many short ones.
+_MOST_WITH_PADDING = 1.2
 
 
 def padded(size: int) -> int:
@@ -37,7 +39,8 @@ def like_lengths(sizes: Sequence[int], most_tokens: int, cores: int) -> Iterator
     while waiting:
         batch = []
         room = tokens / count
-        while waiting and room > 0:
+        most_texts = _MOST_WITH_PADDING * most_tokens // sizes[waiting[-1]] or 1
+        while waiting and room > 0 and len(batch) < most_texts:
             batch.append(waiting.pop())
             room -= sizes[batch[-1]]
         yield batch
