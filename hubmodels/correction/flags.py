@@ -73,7 +73,8 @@ def flags_at(sentence: Sentence, places: Mapping[int, float | None]) -> list[Fla
             confidence = confidence and max(confidence, run[-1].confidence or 0)
             words = " ".join(text[start : flag.end].split())
             wording = f"Check the words and their order in “{words.rstrip('.,;:!? ') or words}”."
-            run[-1] = Flag(start, flag.end, "R:OTHER", wording, code="WW", confidence=confidence)
+            code = "WO" if "WO" in (flag.code, run[-1].code) else "WW"
+            run[-1] = Flag(start, flag.end, _TYPES.get(code, "R:OTHER"), wording, code=code, confidence=confidence)
         else:
             run.append(flag)
     return run

@@ -44,9 +44,10 @@ class Scripted:
         return Rewrite(text, [*(piece.end() for piece in pieces), len(text) + 1], [*scores, 0.0])
 
 
-def doubting(words):
+def doubting(words, hint=None):
     def read(texts):
-        return [Opinion([], [words.get(f, 0.0) for f in [*s.segment.forms, ""]]) for text in texts for s in text]
+        rows = ([words.get(form, 0.0) for form in [*s.segment.forms, ""]] for text in texts for s in text)
+        return [Opinion([], doubts, hint=hint) for doubts in rows]
 
     return SimpleNamespace(name="doubter", read=read)
 

@@ -92,6 +92,14 @@ def test_a_doubted_stretch_is_one_flag_that_quotes_its_words_alone():
     assert [flag.explanation for flag in found.flags] == ["Check the words and their order in “means it”."]
 
 
+@pytest.mark.parametrize(("first", "code"), [("WO", "WO"), ("Agr", "WW")])
+def test_a_doubted_stretch_is_coded_as_word_order_if_one_of_its_words_is(first, code):
+    proposers = [doubting({"means": 0.9, "it": 0.9}, lambda place: (first if place == 3 else "Pron", ""))]
+    weights = {"places": network(-1.0, doubter_doubt=1)}
+    (found,) = Corrector(proposers, weights=weights).minimal([Reading("Tell me what means it.")])
+    assert [flag.code for flag in found.flags] == [code]
+
+
 def test_the_combiner_learns_what_it_is_shown():
     judged = [({"a": a, "b": b}, a != b) for a in (0, 1) for b in (0, 1)] * 30
     rated = combine(fitted(judged, 6, penalty=0.01), [{"a": 1}, {"b": 1, "unheard of": 5}, {}, {"a": 1, "b": 1}])

@@ -24,6 +24,7 @@ from hubmodels.text.lexicon import is_word, zipf
 _EITHER = words("like love hate prefer start begin continue try remember forget")
 _MOVING = words("go come travel move return use stop study work save call visit run meet leave write")
 _BARE = words("make let see hear watch")
+_BEFORE_TO = words("forward addition comes committed")
 _RARER_ZIPF = 1.5
 _TAGS = ("VB", "VBZ", "VBD", "VBN", "VBG")
 
@@ -150,6 +151,16 @@ def do_support(do: Token) -> ErrorPatterns:
         yield error("do-support", do, be, reason, verb, sure=True)
 
 
+def _is_preposition(token: Token) -> bool:
+    """The parser takes any "to" before -ing for one, so a word must ask for that."""
+    if token.lower_ != "to":
+        return token.lower_ in PREPOSITIONS and token.tag_ == "IN"
+    if (word_at(token, -1), tag_at(token, -1)) == ("used", "VBD"):
+        return False
+    askers = {word_at(token, -1), token.head.lower_, lemma(token.head)}
+    return any(word in _BEFORE_TO or "to" in TAKES.get(word, ()) for word in askers)
+
+
 @breaks("VBG", "NN")
 def ing_form(verb: Token) -> ErrorPatterns:
     base = _ing_base(verb)
@@ -167,7 +178,7 @@ def ing_form(verb: Token) -> ErrorPatterns:
         before = near(before, -1)
     wrong: tuple[str, ...] = (base, f"to {base}")
     others = {*_other_forms(verb), f"to {verb.lower_}"}
-    if before is not None and before.lower_ in PREPOSITIONS and before.tag_ == "IN" and clause.dep_ != "amod":
+    if before is not None and _is_preposition(before) and clause.dep_ != "amod":
         reason = f"after the preposition {q(before)}, use the -ing form"
         is_sure = clause.dep_ == "pcomp" and before.lower_ != "about"
         wrong = wrong[: 1 if before.lower_ == "to" else 2]
