@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import os
 import platform
 
 # Loading makes over a million objects and almost no garbage. Looking for it would take a sixth of the time.
@@ -15,6 +16,7 @@ _MALLOC_SETTINGS = {_M_TRIM_THRESHOLD: 32 << 20, _M_MMAP_THRESHOLD: 8 << 20, _M_
 def tune_for_marking() -> None:
     """Only for a process that is ours alone."""
     gc.set_threshold(_OBJECTS_WHILE_LOADING)
+    os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")  # Huge pages would fill the holes that are given back.
     if glibc := _glibc():
         for setting, value in _MALLOC_SETTINGS.items():
             glibc.mallopt(setting, value)
@@ -30,8 +32,12 @@ def settle() -> None:
 def tidy_after_batch() -> None:
     if gc.get_threshold()[0] == _OBJECTS_AFTERWARDS:
         gc.collect()  # A batch outlives Python's frequent collections, and leaves 20 MB in cycles.
+    give_back()
+
+
+def give_back() -> None:
+    """glibc keeps the holes that tensors of many sizes leave, and a long run would grow by gigabytes."""
     if glibc := _glibc():
-        # It keeps the holes that tensors of many sizes leave, and a long run would grow by gigabytes.
         glibc.malloc_trim(0)
 
 

@@ -11,12 +11,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import log_softmax
 
+from hubmodels.core.memory import give_back
 from hubmodels.models.corrector.runtime import Runtime
 from hubmodels.models.engine.packing import like_lengths
 from hubmodels.models.engine.workers import in_parallel, worker_count
 
-# Each step reads all the weights, so larger batches are quicker. This takes about 150 MB a core in Flan-T5-base.
-_BATCH_TOKENS = 550
+# Each step reads all the weights, so larger batches are quicker. This takes about 110 MB a core in Flan-T5-base.
+_BATCH_TOKENS = 450
 _LONGEST_GUESS = 7
 # A guessed token is wasted if one before it is wrong, so a guess ends where that grows likely.
 _LEAST_CHANCE = 0.5
@@ -144,6 +145,8 @@ def _decode_batch(runtimes: Sequence[Runtime], live: list[Hypothesis]) -> None:
         live = [live[place] for place in kept]
         for batch in batches:
             batch.keep(kept)
+    batches.clear()
+    give_back()
 
 
 def _likeliest(steps: Sequence[np.ndarray]) -> tuple[list[list[int]], list[list[float]]]:
