@@ -11,7 +11,7 @@ from hubmodels.rules.clause_structures import clause_structures
 from hubmodels.rules.codes import code_of
 from hubmodels.rules.forms import lemmas
 from hubmodels.rules.quoting import opens_sentence, whole_words
-from hubmodels.rules.structures import structure
+from hubmodels.rules.structures import ADJECTIVE_FIRST, structure
 from hubmodels.rules.vocabulary import DAYS, MONTHS
 from hubmodels.text.edits import Edit, Flag, SentenceState
 from hubmodels.text.lexicon import is_word, zipf
@@ -39,6 +39,11 @@ class Structure:
     start: int
     end: int
     is_unchecked: bool = False
+
+    @property
+    def is_elementary(self) -> bool:
+        """Whether a first course teaches it."""
+        return RULES[self.rule].level == "A1" or self.name == ADJECTIVE_FIRST
 
 
 def structures_in(written: ParsedText) -> list[Structure]:

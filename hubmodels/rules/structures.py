@@ -13,6 +13,7 @@ from hubmodels.rules.tokens import among, full_form, lemma, tag_at, word_at, wor
 from hubmodels.rules.vocabulary import DAYS, MONTHS, PEOPLE, STATES, past_time
 from hubmodels.text.word_classes import NUMBER_WORDS
 
+ADJECTIVE_FIRST = "an adjective before its noun"
 _PLURAL_NOUN = "my|your|his|her|our|their|the|more? /NNS"
 _PASSIVE = "allowed|asked|born|built|called|chosen|given|invited|made|sent|sold|taken|taught|told|written"
 _NOT_DESCRIBING = words("other few little same own much many more main only first last next whole")
@@ -195,7 +196,8 @@ def because(
 @structure("i|we would like|love to verb=/VB", "could|would you please? verb=/VB me|us")
 def polite(verb: Token) -> Named | None:
     is_right = _is_form(verb, "VB") and verb.lower_ not in words("like mind explain say suggest recommend")
-    return ("“would” or “could” to be polite", "imagined") if is_right else None
+    name = "“would like” or “would love” for a wish" if word_at(verb, -1) == "to" else "“would” or “could” to be polite"
+    return (name, "imagined") if is_right else None
 
 
 @structure(
@@ -283,7 +285,7 @@ def going(subject: Token, verb: Token) -> Named | None:
 @structure(f"article=a|an very? adjective=/JJ noun=/NN {_NO_NOUN}")
 def adjective_first(article: Token, adjective: Token, noun: Token) -> Named | None:
     is_right = _is_one(article, adjective, noun) and tag_at(article, -1) not in ("DT", "PRP$", "RB", "JJ", "CD")
-    return ("an adjective before its noun", "word-place") if is_right else None
+    return (ADJECTIVE_FIRST, "word-place") if is_right else None
 
 
 @structure(f"amount={any_of(NUMBER_WORDS)}|many|several noun=/NNS {_NO_NOUN}", f"amount=a lot of noun=/NNS {_NO_NOUN}")

@@ -1,6 +1,6 @@
 import pytest
 
-from hubmodels.assessment.records import Assessment, Comment
+from hubmodels.assessment.records import Assessment, Comment, Level
 from hubmodels.assessment.strengths import strengths
 from hubmodels.rules import RULES
 from hubmodels.rules.praise import praise, structures_in
@@ -29,6 +29,8 @@ def quoted(text, marks=(), state=None):
         ("I like maths because it is very easy.", "“because” to give a reason", "because it is very easy"),
         ("Last week we visited Rome.", "the past simple for a finished time", "Last week we visited"),
         ("She wants to travel.", "“to” before a second verb", "She wants to travel"),
+        ("I would like to visit Peru.", "“would like” or “would love” for a wish", "I would like to visit"),
+        ("Could you send me the bill?", "“would” or “could” to be polite", "Could you send me"),
         ("We play on Monday.", "“on” to say when", "on Monday"),
         ("I have an old dog.", "an adjective before its noun", "an old dog"),
         ("I am 15 years old.", "“be” to give an age", "I am 15 years old"),
@@ -71,6 +73,23 @@ def test_a_beginner_with_no_structure_right_is_praised_for_a_word():
     edits = [Edit(3, 10, "family"), Edit(47, 56, "delicious"), Edit(58, 67, "restaurant")]
     (remark,) = strengths(Assessment("a", text, edits=edits))
     assert (remark.text, text[slice(*remark.spans[0])]) == ("Good spelling of a long word", "yesterday")
+
+
+@pytest.mark.parametrize(
+    ("level", "text", "expected"),
+    [
+        ("A2", "I have an old dog. We walk instead of driving.", ["instead of driving", "an old dog"]),
+        ("B2", "I have an old dog. We walk instead of driving.", ["instead of driving"]),
+        ("B2", "I have an old dog. We can swim.", ["We can swim"]),
+    ],
+)
+def test_a_stronger_writer_is_praised_for_a_beginners_structure_only_as_a_last_resort(level, text, expected):
+    found = strengths(Assessment("a", text, cefr=Level(level, {level: 1.0})))
+    assert [text[slice(*remark.spans[0])] for remark in found] == expected
+
+
+def test_the_same_words_are_not_praised_twice():
+    assert [remark.spans for remark in strengths(Assessment("a", "I always want to learn."))] == [[[0, 22]]]
 
 
 def test_words_that_the_teacher_commented_on_are_not_praised():
