@@ -12,7 +12,7 @@ from hubmodels.correction.faithfulness import keeping_words
 from hubmodels.correction.guards import safe_edits
 from hubmodels.correction.proposals import Proposal, Sentence
 from hubmodels.correction.proposers.rewriting import Rewriter, as_proposal
-from hubmodels.correction.typography import with_english_marks
+from hubmodels.correction.typography import with_typography
 from hubmodels.models.predictor import Reading
 from hubmodels.text.edits import Edit, Round, apply_edits
 
@@ -88,7 +88,7 @@ def _proposals(sentence: Sentence, step: Step) -> list[Proposal]:
 def _edits(sentence: Sentence, step: Step) -> list[Edit]:
     text = sentence.reading.text
     edits = [edit for _, edit in safe_edits(align(text, sentence.segment, step.sentence))]
-    return with_english_marks(text, sentence.segment, edits)
+    return with_typography(text, sentence.segment, edits)
 
 
 def boost(

@@ -7,7 +7,7 @@ from hubmodels.correction.alignment import Change, align
 from hubmodels.correction.candidates import Candidate
 from hubmodels.correction.guards import allows, safe_edits
 from hubmodels.correction.proposals import Proposal, Sentence
-from hubmodels.correction.typography import with_english_marks
+from hubmodels.correction.typography import with_typography
 from hubmodels.text.edits import Edit
 
 
@@ -39,7 +39,7 @@ def edits_of(sentence: Sentence, made: Sequence[Proposal]) -> list[Edit]:
     text = sentence.reading.text
     alignment = align(text, sentence.segment, sentence.rewritten(made))
     edits = [replace(edit, confidence=_confidence(change, made)) for change, edit in safe_edits(alignment)]
-    return with_english_marks(text, sentence.segment, edits)
+    return with_typography(text, sentence.segment, edits)
 
 
 def _confidence(change: Change, made: Sequence[Proposal]) -> float:

@@ -21,10 +21,12 @@ class Segment(Passage):
     """`view` is what a model reads. It has one token for each of `tokens`, spelt as in `forms`.
 
     `quoted` holds the places of the tokens that are not the student's own English, such as a cited quotation.
+    One that `lacks_space_before` it was cut from the last just where a space is missing, so no view shows that.
     """
 
     view: str
     quoted: frozenset[int] = frozenset()
+    lacks_space_before: bool = False
 
 
 def segment_text(text: str, can_read: Callable[[str], bool] = bool) -> list[Segment]:
@@ -34,11 +36,20 @@ def segment_text(text: str, can_read: Callable[[str], bool] = bool) -> list[Segm
     for start, end in (*cited_quotations(text), *reference_lists(text), *inline):
         is_copied[start:end] = b"\1" * (end - start)
     segments = []
+    earlier: list[Token] = []
     for found in passages(text, can_read):
         quoted = frozenset(place for place, token in enumerate(found.tokens) if is_copied[token.start])
         if any(token.kind == "word" and place not in quoted for place, token in enumerate(found.tokens)):
-            segments.append(Segment(**vars(found), view=_join(text, found.tokens, found.forms), quoted=quoted))
+            view = _join(text, found.tokens, found.forms)
+            is_cramped = found.is_cut_at_start and 0 not in quoted and _is_cramped(text, earlier, found.tokens[0])
+            segments.append(Segment(**vars(found), view=view, quoted=quoted, lacks_space_before=is_cramped))
+        earlier = found.tokens
     return segments
+
+
+def _is_cramped(text: str, earlier: list[Token], first: Token) -> bool:
+    tokens = [*earlier[-2:], first]
+    return text[first.start - 1] in CLOSING_MARKS and _lacks_space(tokens, len(tokens) - 1)
 
 
 def _join(text: str, tokens: list[Token], forms: list[str]) -> str:

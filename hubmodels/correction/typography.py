@@ -1,13 +1,25 @@
-"""The full-width marks of Chinese and Japanese keyboards. The models read them as English ones, and so miss them."""
+"""Slips that no model is shown: the full-width marks of East Asian keyboards, and a space missing at a cut."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from hubmodels.correction.segments import Segment
 from hubmodels.text.edits import Edit
 from hubmodels.text.tokens import FULL_WIDTH_MARKS
 
 
-def with_english_marks(text: str, segment: Segment, edits: Sequence[Edit]) -> list[Edit]:
+def with_typography(text: str, segment: Segment, edits: Sequence[Edit]) -> list[Edit]:
+    """`edits`, and those that put these slips right."""
+    found = _with_english_marks(text, segment, edits)
+    if not segment.lacks_space_before:
+        return found
+    start = segment.tokens[0].start
+    if found and found[0].start == start:
+        return [replace(found[0], replacement=f" {found[0].replacement.lstrip()}"), *found[1:]]
+    return [Edit(start, start, " ", confidence=1.0), *found]
+
+
+def _with_english_marks(text: str, segment: Segment, edits: Sequence[Edit]) -> list[Edit]:
     """`edits`, and one more for each full-width mark that stands among English words."""
     found = list(edits)
     for index, token in enumerate(segment.tokens):

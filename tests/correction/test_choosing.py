@@ -26,6 +26,15 @@ def test_any_number_of_proposers_each_add_their_edits():
     assert corrected("Then i buyed  bread.\nIt was good.", *proposers) == "Then I bought  bread.\nIt was good."
 
 
+@pytest.mark.parametrize("slip", [",and", " ,and"])
+@pytest.mark.parametrize(("offers", "link"), [((), "and"), ([("and", "but", 0.9)], "but")])
+def test_a_missing_space_is_added_where_a_run_on_is_cut(slip, offers, link):
+    half = "we walk to the old park by the river " * 4
+    text = f"Then {half.strip()}{slip} {half}again."
+    expected = f"Then {half.strip()}, {link} {half}again."
+    assert corrected(text, offering("a", *offers)) == expected
+
+
 def test_one_edit_from_two_proposers_is_one_candidate_however_they_cut_it():
     proposers = offering("a", ("want go", "want to go", 0.9)), offering("b", ("go", "to go", 0.5))
     (found,) = Corrector(proposers).minimal([Reading("I want go home.")])
