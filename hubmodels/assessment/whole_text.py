@@ -42,7 +42,7 @@ _LINKS = re.compile(
 )
 # The uses that are too many, and what else to try.
 _OVERUSED = {
-    "because": (6, "You can also use “so”, “since” or “as”."),
+    "because": (6, "You can also use “since” or “as”."),
     "but": (6, "You can also use “however” or “although”."),
     "also": (5, "You can use “too” or “as well”, or no word."),
     "however": (4, "You can also use “but” or “although”."),
@@ -237,8 +237,9 @@ def _first_words(text: str, sentence: _Stretch, count: int) -> list[int]:
 
 
 def _overused(text: str) -> Remark | None:
+    """The words "because of" are another link, which the advice would not suit."""
     often = _OVERUSE_PER_WORD * count_words(text)
-    uses = {word: list(re.finditer(rf"\b{word}\b", text, re.IGNORECASE)) for word in _OVERUSED}
+    uses = {word: list(re.finditer(rf"\b{word}\b(?!\s+of\b)", text, re.IGNORECASE)) for word in _OVERUSED}
     # The rarer a word is, the sooner it wears.
     excess = {word: len(uses[word]) / max(many, often * many / 6) for word, (many, _) in _OVERUSED.items()}
     word = max(excess, key=excess.__getitem__)

@@ -4,13 +4,16 @@ import re
 from dataclasses import dataclass
 
 from hubmodels.assessment.records import Assessment
-from hubmodels.reports.focus import Mark, Topic
+from hubmodels.reports.focus import Mark, Topic, sureness
 from hubmodels.text.edits import Edit
 from hubmodels.text.normalise import plain
 
 _SENTENCE_BREAK = re.compile(r"(?<=[.?!])\s|[\r\n]")
 _CONTEXT_WORDS = 5
 _CONTEXT_CHARACTERS = 60
+_ENOUGH_WORDS = 3
+_NEARLY_AS_SURE = 0.1
+_MOST_TRIED = 10
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,13 @@ class Example:
         return plain("".join(words for words, _ in self.parts))
 
     @property
+    def fullness(self) -> int:
+        """The words shown on either side, up to what is enough. A side that is not cut short has enough."""
+        sides = (self.parts[0][0], self.parts[-1][0])
+        counts = (len(re.findall(r"\w\S*", side)) if "…" in side else _ENOUGH_WORDS for side in sides)
+        return sum(min(count, _ENOUGH_WORDS) for count in counts)
+
+    @property
     def explanation(self) -> str:
         """A doubt with neither an answer nor a rule has nothing to explain."""
         marks = (mark for _, mark in self.parts if mark and (isinstance(mark, Edit) or mark.rule or mark.by_teacher))
@@ -31,8 +41,15 @@ class Example:
 
 
 def example_of(record: Assessment, topic: Topic) -> Example:
-    """The topic's surest answer, with a few words around it. It stops short of other errors, which would look right."""
-    marks = min(topic.corrections, key=lambda correction: not isinstance(correction[0], Edit))
+    """One of the topic's surest answers: the first that can be quoted with enough words to show the rule."""
+    answers = [found for found in topic.corrections if isinstance(found[0], Edit)] or topic.corrections
+    sure = [found for found in answers if sureness(found) >= sureness(answers[0]) - _NEARLY_AS_SURE]
+    examples = (_in_context(record, found) for found in sure[:_MOST_TRIED])
+    return max(examples, key=lambda example: example.fullness)
+
+
+def _in_context(record: Assessment, marks: list[Mark]) -> Example:
+    """With a few words around it. It stops short of other errors, which would look right."""
     text = record.text
     first = marks[0].start
     last = marks[-1].end

@@ -9,7 +9,7 @@ from hubmodels.core.scales import Scale, weak_notice
 from hubmodels.reports.examples import example_of
 from hubmodels.reports.focus import MECHANICS, TOPICS_TAUGHT, Focus, focus_on, remaining
 from hubmodels.reports.options import SheetOptions
-from hubmodels.reports.pieces import is_gap
+from hubmodels.reports.pieces import drawing_of, is_gap
 from hubmodels.reports.spoilers import Spoilers
 from hubmodels.reports.teaching import reason_for
 from hubmodels.text.counting import count_words
@@ -131,6 +131,8 @@ def quoted(text: str, start: int, end: int) -> str:
 
 def pointer(text: str, remark: Remark) -> str:
     """The words that a remark is about. A single word comes with its neighbours, so that it can be found."""
+    if remark.kind == "overused-link":
+        return ""  # It names its word, whose neighbours would only be scraps.
     spans = ((s, e) if len(text[s:e].split()) > 2 else _with_neighbours(text, s, e) for s, e in remark.spans[:_QUOTES])
     more = " …" if len(remark.spans) > _QUOTES else ""
     return ", ".join(quoted(text, *span) for span in spans) + more
@@ -175,7 +177,8 @@ def guide(record: Assessment, focus: Focus, style: str, is_corrected: bool) -> s
         lines.append("A line under a word means: check it.")
     if any(map(is_gap, blanks)):
         lines.append("^ means that something is missing.")
-    if not all(map(is_gap, blanks)):
+    drawings = (drawing_of(record.text[mark.start : mark.end], mark) for mark in focus.marks if style == "corrected")
+    if not all(map(is_gap, blanks)) or any("␣" in drawn.old + drawn.new for drawn in drawings):
         lines.append("␣ shows a space.")
     if focus.hides_some:
         lines.append("Only some mistakes are marked.")
@@ -260,5 +263,5 @@ def feedback_text(record: Assessment, options: SheetOptions) -> str:
         example = example_of(record, topic)
         advice = example.explanation if options.style == "corrected" else ""
         lines.append(f"{topic.title}: “{example.words}” {advice or reason_for(topic, spoilers)}")
-    lines += [f"{remark.text} {pointer(text, remark)}" for remark in record.remarks[:1]]
+    lines += [f"{remark.text} {pointer(text, remark)}".rstrip() for remark in record.remarks[:1]]
     return "\n".join([*filter(None, lines), f"Next step: {next_step(record, focus, options.style)}"])

@@ -24,7 +24,7 @@ _TOO_HARD_WEIGHT = 0.4
 # Twenty misspellings are not twenty times the lesson that one is.
 _COUNT_POWER = 0.7
 # An error that is made once may be only a slip.
-_ONCE_WEIGHT = 0.75
+_ONCE_WEIGHT = 0.5
 _KINDRED_SHARE = 0.5
 _USUAL_CONFIDENCE = 0.6
 

@@ -38,7 +38,10 @@ def _add_teachers_page(document: Any, plan: Plan, key: list[Item]) -> None:
     document.add_heading(f"For the teacher: {MINUTES} minutes", 1).paragraph_format.page_break_before = True
     document.add_paragraph(" · ".join(f"{stage.title} ({stage.minutes} min)" for stage in plan.stages))
     document.add_heading("Key", 2)
-    document.add_paragraph("Sentences from the class were corrected by a computer. The others are made up.")
+    document.add_paragraph(
+        "Sentences from the class were corrected by a computer. The others are made up. "
+        "The code in brackets is needed only to drop an item with --leave-out."
+    )
     for number, item in enumerate(key, 1):
         paragraph = _numbered(document, number, space=2)
         for words, is_fix in ((item.before, False), (item.right, True), (item.after, False)):

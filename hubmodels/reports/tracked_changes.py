@@ -71,7 +71,7 @@ def _comments(record: Assessment) -> list[tuple[Comment, str]]:
     found += [(Comment(s.start, s.end, f"You could say: {s.rewrite}"), AUTHOR) for s in record.sentences if s.rewrite]
     for remark in record.remarks:
         first, last = remark.spans[0]
-        found.append((Comment(first, last, f"{remark.text} {pointer(record.text, remark)}"), AUTHOR))
+        found.append((Comment(first, last, f"{remark.text} {pointer(record.text, remark)}".rstrip()), AUTHOR))
     return found
 
 

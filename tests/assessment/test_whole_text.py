@@ -54,6 +54,7 @@ def test_monotony_and_missing_links():
 def test_an_overused_link():
     text = "".join(f"{who} stayed because it rained. " for who in ["We", "They", "He", "She", "Tom", "You"])
     assert found(text)["overused-link"][1] == ["because"] * 6
+    assert "overused-link" not in found(text.replace("because it rained", "because of rain"))
     assert "overused-link" not in found(text + f"\n{VARIED}" * 20)
 
 

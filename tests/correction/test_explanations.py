@@ -104,6 +104,7 @@ def explained(marked):
         ("I have [much>a lot of] homework today.", "much-many", "questions and negatives"),
         ("A few minutes [after>later], we left.", "confused-words", "“later”"),
         ("The end of the film was very [sorry>sad].", "confused-words", "“not happy”"),
+        ("Ask [a other>another] person.", "word-breaks", "one word"),
         ("[Now a day>Nowadays], we all drive.", "word-breaks", "one word"),
     ],
 )
@@ -174,6 +175,7 @@ def test_a_missing_space_is_one_correction_beside_an_apostrophe_too():
         ("I am interested to [learn>learning] French.", "preposition"),
         ("She was eager to [start>starting] her job.", "preposition"),
         ("As a child I used to [get>getting] up early.", "preposition"),
+        ("Please sit down [in>on] the sofa.", "“down”"),
         ("Than they may not like who you are[>,] then you are hurt.", "comes first"),
         ("It's so pretty if you see it from the sky[>,] even at night.", "comes first"),
         ("If we don't take it seriously how[>,] we are going to learn.", "comes first"),

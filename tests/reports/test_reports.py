@@ -60,7 +60,7 @@ def test_word_file_has_real_tracked_changes_and_comments(tmp_path, write, marked
     assert "".join(rejected) == marked.text.replace("\n", "")
     assert read_text(tmp_path / "students/Zoë.docx") == marked.corrected
     said = comments.xpath("//w:t/text()", namespaces=WORD)
-    assert said[::2] == ["Agr: Subject and verb agree", "Sp: Spelling", "Art: No article here"]
+    assert said[::2] == ["Agr: Subject and verb agree", "Sp: Spelling", "Art: Articles that you do not need"]
     assert said[1::2] == [place.explanation for place in marked.marked_places]
 
 

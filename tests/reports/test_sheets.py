@@ -178,7 +178,7 @@ def test_a_second_draft_shows_what_remains_and_counts_a_correction_once(tmp_path
     write([second], tmp_path)
     page = lxml.html.parse(tmp_path / "sheets.html").getroot()
     assert page.xpath("//div[@class='hm-fixed']/p")[0].text_content().strip() == "Still to fix: 6."
-    assert sum(int(heading.split()[1]) for heading in page.xpath("//h3/span/text()")) == 6
+    assert sum(int(heading.split()[2]) for heading in page.xpath("//h3/span/text()")) == 6
     assert lxml.html.parse(tmp_path / "class-report.html").xpath("//td/text()")[:6] == ["Ana", "1", "6", "0", "0", "0"]
 
 
@@ -287,6 +287,24 @@ def test_the_next_step_follows_the_worst_weakness_even_under_several_rules():
     (step,) = tree(record).find_class("hm-next")
     assert any(rule.title in step.text for rule in RULES.values() if rule.code == "Art")
     assert not re.search(r"\d marks?\b", sheet(record))
+
+
+@pytest.mark.parametrize(("commas", "rule"), [(2, "agreement"), (5, "comma-after-opening")])
+def test_a_habit_is_the_next_step_before_a_single_slip(commas, rule):
+    record = essay("He [go|goes|agreement] home." + " However[|,|comma-after-opening] we stay." * commas + PADDING)
+    (step,) = tree(record).find_class("hm-next")
+    assert RULES[rule].title in step.text
+
+
+def test_a_rule_is_shown_by_an_example_with_words_enough_around_it():
+    crowded = "My [frend|friend|spelling] [like|likes|agreement] [musik|music|spelling]."
+    page = tree(essay(f"{crowded} She [play|plays|agreement] the drums."))
+    assert page.find_class("hm-example")[0].xpath("ins/text()") == ["plays"]
+
+
+def test_the_sign_for_a_space_is_explained_where_it_is_drawn():
+    assert "␣ shows a space." in sheet(essay("I like dogs[ ||spaces], a lot."))
+    assert "␣" not in sheet(essay("He [go|goes|agreement] home."))
 
 
 def test_a_very_short_text_has_no_level_or_score_and_is_told_to_write_more():

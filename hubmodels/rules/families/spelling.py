@@ -170,7 +170,7 @@ def _is_look_alike(word: str, written: str) -> bool:
 def _is_split(word: str, written: str) -> bool:
     """As in "my self", and in "life stile" or "now a day", which also have a slip."""
     joined = re.sub("[ -]", "", written)
-    is_near = len(word) > 7 and OSA.distance(word, joined) == 1
+    is_near = len(word) > 6 and OSA.distance(word, joined) == 1
     return joined == word or (is_near and joined != written and word not in written and not is_word(joined))
 
 
