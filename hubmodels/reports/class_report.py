@@ -19,6 +19,7 @@ from hubmodels.reports.options import SheetOptions
 from hubmodels.reports.rendering import render, render_file
 
 _RULES_SHOWN = 10
+_EXAMPLES_TRIED = 5
 _REMARKS = {
     "too-long": "Over the word limit",
     "too-short": "Under the word limit",
@@ -91,5 +92,6 @@ class ClassReport:
         )
 
     def _example(self, need: Need) -> Example:
-        place = max(need.topics, key=lambda place: sureness(need.topics[place].corrections[0]))
-        return example_of(self._records[place], need.topics[place])
+        places = sorted(need.topics, key=lambda place: -sureness(need.topics[place].corrections[0]))
+        examples = (example_of(self._records[place], need.topics[place]) for place in places[:_EXAMPLES_TRIED])
+        return max(examples, key=lambda example: example.fullness)

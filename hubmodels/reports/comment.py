@@ -137,7 +137,8 @@ class _Draft:
         if is_too_short(self.record.own_text):
             return "Next time, write more. Add a reason or an example to each idea."
         topics = (_sure_part(topic) for topic in focus_on(self.record, self.options).topics if topic.rule)
-        topic = next((topic for topic in topics if topic.corrections), None)
+        quotable = (topic for topic in topics if topic.corrections and not example_of(self.record, topic).is_scrap)
+        topic = next(quotable, None)
         is_slip = topic is None or (len(topic.corrections) == 1 and topic.code in MECHANICS)
         if is_slip and self.record.remarks:
             return f"One thing for next time: {self._pointed(self.record.remarks[0])}"

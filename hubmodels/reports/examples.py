@@ -34,6 +34,11 @@ class Example:
         return sum(min(count, _ENOUGH_WORDS) for count in counts)
 
     @property
+    def is_scrap(self) -> bool:
+        """Whether it has too few words to be found in the text, or to show anything."""
+        return self.fullness < _ENOUGH_WORDS
+
+    @property
     def explanation(self) -> str:
         """A doubt with neither an answer nor a rule has nothing to explain."""
         marks = (mark for _, mark in self.parts if mark and (isinstance(mark, Edit) or mark.rule or mark.by_teacher))

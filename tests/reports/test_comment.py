@@ -51,6 +51,14 @@ def test_it_points_to_no_mistake_that_is_in_doubt():
     assert "brother" not in draft(confidence=0.6)
 
 
+def test_it_quotes_no_scrap_from_between_other_mistakes():
+    crowded = "[frend|friend|spelling] [like|likes|agreement] [musik|music|spelling] in the town"
+    record = essay(TEXT.replace("brother [like|likes|agreement] the sea", crowded))
+    comment = finished(Marking(Submissions(), OUTPUTS, {}), record).draft_comment
+    assert "“Spelling”" in comment
+    assert "… like …" not in comment
+
+
 def test_the_length_is_praised_only_if_it_is_right():
     assert "right length" in draft(fewest_words=30)
     assert "right length" not in draft(fewest_words=100)
