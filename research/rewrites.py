@@ -19,6 +19,7 @@ from research.labels import faults_or_ask
 
 _RESULTS = Path(__file__).parents[1] / "docs/results.md"
 _LABELS = Path(__file__).with_name("rewrite_labels.json")
+_TEST_SETS = ("wi-A", "wi-B", "wi-C", "conll2014")
 _READ = 100
 _BASELINE_READ = 40
 _INSTRUCTIONS = """\
@@ -32,7 +33,7 @@ def main() -> None:
     parser.add_argument("--read", action="store_true")
     options = parser.parse_args()
     predictor = cache_outputs(CarefulPredictor([BUNDLED / "careful"], best_device()), options.cache)
-    texts = [text for level in "ABC" for text in load_m2(options.data, f"wi-{level}").texts]
+    texts = [text for name in _TEST_SETS for text in load_m2(options.data, name).texts]
     offered = []
     corrected = []
     for text, found in zip(texts, predictor.corrections(list(map(Reading, texts))), strict=True):

@@ -21,6 +21,8 @@ from hubmodels.text.unknown_words import word_gaps
 _NAME = "careful"
 # A rewrite is printed as a model to follow, so none of its words may be doubted even this much.
 _MOST_DOUBT = 0.07
+# And T5 must think each change likelier than not. A guess is where it alters the meaning.
+_LEAST_PROBABILITY = 0.5
 
 
 @dataclass
@@ -52,11 +54,13 @@ class CarefulCorrector(Corrector):
         return correction
 
     def _whole_rewrite(self, decision: Decision) -> str | None:
-        """All that the larger T5 would change, if that says the same and reads back clean."""
+        """All that the larger T5 would change, if it is sure, and that says the same and reads back clean."""
         sentence = decision.sentence
         proposals = sentence.opinions[_NAME].proposals
         is_new = sentence.words_after(*proposals) != sentence.words_after(*decision.proposals)
         if not (proposals and is_new and allows(sentence, proposals)):
+            return None
+        if min(proposal.probability for proposal in proposals) < _LEAST_PROBABILITY:
             return None
         rewrite = sentence.rewritten(proposals)
         if not keeps_meaning(sentence.rewritten(decision.proposals), rewrite):

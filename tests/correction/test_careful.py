@@ -18,9 +18,9 @@ WEIGHTS = {"sentences": network(1.0, back_doubt=-1)}
 CLUMSY = "It will be pleasure for my grandmother."
 
 
-def carefully(text, rewrites, *, makes_edits):
+def carefully(text, rewrites, *, makes_edits, shares=None):
     reader = doubting({"pleasure": 0.9})
-    large = Scripted(rewrites)
+    large = Scripted(rewrites, shares)
     corrector = CarefulCorrector(
         quick=(),
         slow=[RewriteProposer(large, name="careful")],
@@ -54,6 +54,13 @@ def test_only_an_unfinished_sentence_is_read_and_it_may_then_be_mended():
 def test_a_rewrite_must_read_back_clean_and_keep_the_meaning(rewrite, is_offered):
     (sentence,) = carefully(CLUMSY, {CLUMSY: rewrite}, makes_edits=False).sentences
     assert (sentence.state, sentence.rewrite) == ("unfinished", rewrite if is_offered else None)
+
+
+@pytest.mark.parametrize(("share", "is_offered"), [(0.4, False), (0.6, True)])
+def test_a_rewrite_with_a_guess_in_it_is_not_offered(share, is_offered):
+    rewrite = "It will be pleasant for my grandmother."
+    (sentence,) = carefully(CLUMSY, {CLUMSY: rewrite}, makes_edits=False, shares={"pleasant": share}).sentences
+    assert sentence.rewrite == (rewrite if is_offered else None)
 
 
 @pytest.mark.parametrize(("person", "is_offered"), [("my grandmuther", False), ("my friend Zorbela", True)])
