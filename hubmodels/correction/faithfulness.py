@@ -13,6 +13,8 @@ from hubmodels.text.word_classes import are_forms_of_one_word
 _CONTENT_ZIPF = 4.5
 # A rewrite that is offered whole must keep even words like "definitely" and "reasons".
 _MEANING_ZIPF = 5.3
+# As common as words of grammar, yet a sentence says less without one.
+_SHADES = frozenset("very much too also only just even still again always often almost".split())
 _RESPELLING_LIKENESS = 0.6
 _SHORTEST_FORM = 3
 _NEGATIVE = re.compile(r"n't\b|\b(?:no|not|cannot|never|none|nobody|nothing|neither|without)\b", re.IGNORECASE)
@@ -29,12 +31,14 @@ def keeping_words(sentence: str, rewrite: str) -> str:
 
 
 def keeps_meaning(sentence: str, rewrite: str) -> bool:
-    """Whether the two have the same content words, in any form, and as many negatives."""
+    """Whether the two have the same content words, in any form, and as many negatives and shades of meaning."""
     before = _words([sentence])
     after = _words([rewrite])
     for words, others in ((before, after), (after, before)):
         if any(_is_lost(word, others, _MEANING_ZIPF) for word in words):
             return False
+    if not _SHADES.intersection(before) <= set(after):
+        return False
     return len(_NEGATIVE.findall(sentence)) == len(_NEGATIVE.findall(rewrite))
 
 

@@ -56,6 +56,14 @@ def test_a_rewrite_must_read_back_clean_and_keep_the_meaning(rewrite, is_offered
     assert (sentence.state, sentence.rewrite) == ("unfinished", rewrite if is_offered else None)
 
 
+@pytest.mark.parametrize(("ending", "is_offered"), [("", False), (" too", True)])
+def test_a_rewrite_drops_no_shade_of_meaning(ending, is_offered):
+    written = "It will be pleasure too for my grandmother."
+    rewrite = f"It will be pleasant for my grandmother{ending}."
+    (sentence,) = carefully(written, {written: rewrite}, makes_edits=False).sentences
+    assert sentence.rewrite == (rewrite if is_offered else None)
+
+
 @pytest.mark.parametrize(("share", "is_offered"), [(0.4, False), (0.6, True)])
 def test_a_rewrite_with_a_guess_in_it_is_not_offered(share, is_offered):
     rewrite = "It will be pleasant for my grandmother."
