@@ -37,7 +37,7 @@ def like_lengths(sizes: Sequence[int], most_tokens: int, cores: int) -> Iterator
     tokens = sum(sizes)
     count = cores * -(-tokens // (cores * most_tokens))
     while waiting:
-        batch = []
+        batch: list[int] = []
         room = tokens / count
         most_texts = _MOST_WITH_PADDING * most_tokens // sizes[waiting[-1]] or 1
         while waiting and room > 0 and len(batch) < most_texts:
