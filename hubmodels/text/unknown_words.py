@@ -76,6 +76,7 @@ def _foreign_frequencies() -> dict[str, str]:
     return {
         letters: "".join(f"\n{word}\t{freq_to_zipf(frequency)}" for word, frequency in group.items())
         for letters, group in groups.items()
+        if group
     }
 
 
